@@ -293,6 +293,23 @@ def test_a_module_that_half_typed_code_puts_in_an_impl():
     )
 
 
+def test_a_conversion_held_in_a_local_takes_no_other_call_away():
+    check(
+        "calls",
+        """
+        --- lib.rs
+        struct T;
+        impl From<u8> for T { fn from(a: u8) -> T { T } }
+        fn g() {}
+        fn f() {
+            let convert = T::from;
+            g();         //: g
+            convert(1);  //: T.from
+        }
+        """,
+    )
+
+
 def test_circular_declarations_end():
     check(
         "calls",

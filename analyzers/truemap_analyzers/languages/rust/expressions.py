@@ -272,8 +272,9 @@ class ExpressionReader(PathReader):
         elif function.type in ("identifier", *PATHS, *GENERICS):
             called = self.path(function, "values", "calls")
             if called and called[0] == "::" and called[2] in CONVERSIONS:
-                # The call's own reference, noted last, is noted again with its argument.
-                self.references.pop()
+                # A path's own reference, noted last, is noted again with its argument.
+                if function.type != "identifier":
+                    self.references.pop()
                 called = bounded(("from", called, self._last(node.children[-1]))) or called
                 self.note("calls", last, called)
                 return ("()", called, None)
