@@ -33,6 +33,8 @@ SAME = pairs(
     S { a: a }  ~  S { a, }
     0xff + 1_000 + 1.  ~  0xFF + 1000 + 1.0
     "a \⏎   b"  ~  "a b"
+    f(|#[cfg(a, b)] c| c)  ~  f(|#[cfg(⏎a,⏎b,⏎)]⏎c| { c })
+    let S { #[a] b, c } = d;  ~  let S {⏎#[a] // Why.⏎b,⏎c,⏎} = d;
     vec!(a, b);  ~  vec![a, b,];
     m!(f(a, |b| c));  ~  m!(f(a, |b| { c },));
     """,
@@ -70,6 +72,9 @@ DIFFERENT = pairs(
     m!(a)  ~  m!((a))
     m!(a & &b c)  ~  m!(a && b c)
     stringify!(0xff)  ~  stringify!(255)
+    f(|#[cfg(a)] b| b)  ~  f(|#[cfg(c)] b| b)
+    f(|#[cfg(a)] b| b)  ~  f(|b| b)
+    let S { #[a] b, c } = d;  ~  let S { b, #[a] c } = d;
     let _ = a;  ~  let _a = a;
     """,
     "fn f() {⏎{}⏎}",
@@ -110,6 +115,8 @@ ALL = "syntax signature nameless"
         ("f", "fn f(a: u8) {}", "fn f(a: i8) {}", ALL),
         ("f", "fn f() {} fn g() {}", "fn g() { a() }⏎/// Does.⏎fn f() {}", ""),
         ("f", "fn f() {}", "#[cfg(unix)]⏎// Why.⏎fn f() {}", ALL),
+        ("f", "fn f(#[a] #[b] c: u8) {}", "fn f(#[a] #[d] c: u8) {}", ALL),
+        ("f", "fn f(#[a] b: u8) {}", "fn f(#[a] b: u8) {} fn g(#[a] #[b] c: u8) {}", ""),
         ("A", "const A: u8 = 1;", "const A: u8 = 2;", "syntax nameless"),
         ("S.f", "impl A for S { fn f() {} }", "impl B for S { fn f() {} }", ALL),
         ("S.f", "impl S { fn f() {} }", "#[cfg(a)] impl S { fn f() {} }", ALL),

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node, Parser, Point, Range
 
+from truemap_analyzers.languages.rust.parsing import GRAMMAR, parse_rust
 from truemap_analyzers.source import as_text
-from truemap_analyzers.syntax import load_grammar, parse
+from truemap_analyzers.syntax import load_grammar
 
-GRAMMAR = "tree_sitter_rust:language"
 COMMENTS = frozenset({"line_comment", "block_comment"})
 
 MAX_MACRO_DEPTH = 8
@@ -20,7 +20,7 @@ class RustFile:
 
     def __init__(self, source: bytes) -> None:
         self.source = source
-        self.root = parse(GRAMMAR, source)
+        self.root, self.masked = parse_rust(source)
         self._padded = source + b";"
         self._parser = Parser(load_grammar(GRAMMAR))
 

@@ -71,7 +71,10 @@ def spell_attributes(file: RustFile, nodes: Sequence[Node]) -> list[Part]:
 
 def _plain(file: RustFile, node: Node, _flags: int) -> list[Part]:
     """A node's type and children, so that the tokens fix the tree without parentheses."""
-    return _framed(node.type, _listed(file, code_in(node)))
+    if not file.masked:
+        return _framed(node.type, _listed(file, code_in(node)))
+    children = [e for e in node.children if e.type not in COMMENTS or e.start_byte in file.masked]
+    return _framed(node.type, _listed(file, children))
 
 
 def _framed(syntax: str, parts: Sequence[Part]) -> list[Part]:
@@ -83,7 +86,8 @@ def _listed(file: RustFile, children: list[Node]) -> list[Part]:
     attributes = []
     for index, child in enumerate(children):
         syntax = child.type
-        if syntax == "attribute_item":
+        # Only an attribute that was shown to the grammar as a comment arrives here as one.
+        if syntax in ("attribute_item", "block_comment"):
             attributes.append(child)
             continue
         if attributes:

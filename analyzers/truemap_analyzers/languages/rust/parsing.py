@@ -1,0 +1,62 @@
+"""Parses Rust, making up for the attributes that the grammar has no place for.
+
+It takes none on a closure's parameter or a pattern's field, and one on a function's parameter.
+Those are shown to it as comments of the same length.
+"""
+
+import re
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from truemap_analyzers.syntax import damage, parse
+
+GRAMMAR = "tree_sitter_rust:language"
+
+
+def parse_rust(source: bytes) -> tuple[Node, frozenset[int]]:
+    """The root, and where each attribute starts that has a comment's node."""
+    root = parse(GRAMMAR, source)
+    errors = damage(root)
+    if not any(_is_beside_attribute(source, each) for each in errors):
+        return root, frozenset()
+    spans = [each.span() for each in _ATTRIBUTE.finditer(source)]
+    spans = _among_bindings(_parse_without(source, spans), spans)
+    if spans:
+        other = _parse_without(source, spans)
+        if _among_bindings(other, spans) == spans and len(damage(other)) < len(errors):
+            return other, frozenset(start for start, _ in spans)
+    return root, frozenset()
+
+
+_Span = tuple[int, int]
+
+_ATTRIBUTE = re.compile(rb"""#\[(?:"(?:\\.|[^"\\]){0,500}+"|[^\[\]"]){1,500}+\]""")
+_NEAR = 80
+_VISIBLE = re.compile(rb"[^\n]")
+_LISTS_OF_BINDINGS = ("parameters", "closure_parameters", "struct_pattern")
+
+
+def _is_beside_attribute(source: bytes, error: Node) -> bool:
+    """Other errors, as in most half-typed code, are spared two more parses."""
+    return b"#[" in source[max(0, error.start_byte - _NEAR) : error.end_byte + _NEAR]
+
+
+def _parse_without(source: bytes, spans: Sequence[_Span]) -> Node:
+    text = bytearray(source)
+    for start, end in spans:
+        # A line end beside the closing bracket must stay where it is, so that one is left as it is.
+        if b"\n" not in source[end - 2 : end]:
+            text[start:end] = b"/*%b*/" % _VISIBLE.sub(b" ", source[start + 2 : end - 2])
+    return parse(GRAMMAR, bytes(text))
+
+
+def _among_bindings(root: Node, spans: Sequence[_Span]) -> list[_Span]:
+    """The spans that were read as one comment between parameters or fields."""
+    return [
+        span
+        for span in spans
+        if (node := root.descendant_for_byte_range(*span))
+        if node.type == "block_comment" and node.byte_range == span
+        if node.parent and node.parent.type in _LISTS_OF_BINDINGS
+    ]
