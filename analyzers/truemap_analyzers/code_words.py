@@ -36,9 +36,7 @@ def declared_words(source: bytes) -> set[bytes]:
     return {keyed or bare for keyed, bare in _DECLARED.findall(b"\n" + source)}
 
 
-_OTHER_CODE = re.compile(
-    r"\.([ch]|[ch]pp|cc|cs|java|kt|rb|php|swift|scala|lua|sh|pyx|vue|svelte|proto|sql|toml)$"
-)
+_OTHER_CODE = re.compile(r"\.(swift|scala|lua|sh|pyx|vue|svelte|proto|sql|toml)$")
 _NOT_IN_A_SLUG = re.compile(r"\]\([^)]*\)|\]\[[^\]]*\]|\{#.*\}|</?\w+ [^>]*>|</\w+>|[\W_]")
 _TITLE = re.compile(r"(?m)^[ >]*#{1,6} (.+)|^(\w.*)\n(?:===|---)|<h[1-6]>(.+)")
 _ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{ ?#)([\w.:-]+)""")

@@ -6,19 +6,10 @@ from posixpath import basename
 from typing import NamedTuple
 
 from truemap_analyzers.language import Repository
-from truemap_analyzers.manifests import (
-    FORMATS,
-    format_name,
-    is_manifest,
-    manifest_problem,
-    project_of,
-)
-from truemap_analyzers.manifests.dependencies import declared_dependencies
+from truemap_analyzers.manifests import FORMATS, format_name, is_manifest, project_of
 from truemap_analyzers.manifests.project import Project
 from truemap_analyzers.roles import holds_tests, is_program_text, role_of
 from truemap_graph.refs import folders_above, parent_folder
-
-__all__ = ["Domain", "declared_dependencies", "domain_at", "is_manifest", "manifest_problem"]
 
 INHERITED_KINDS = ("tests", "examples", "generated", "vendored")
 """The kinds that hold for every folder beneath."""

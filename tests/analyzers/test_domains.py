@@ -3,13 +3,9 @@
 import pytest
 
 from fixtures import MemoryRepository
-from truemap_analyzers.domains import (
-    Domain,
-    declared_dependencies,
-    domain_at,
-    is_manifest,
-    manifest_problem,
-)
+from truemap_analyzers.domains import Domain, domain_at
+from truemap_analyzers.manifests import is_manifest, manifest_problem
+from truemap_analyzers.manifests.dependencies import declared_dependencies
 
 
 def check(fixture, expected):

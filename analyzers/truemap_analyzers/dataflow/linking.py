@@ -8,14 +8,11 @@ from typing import NamedTuple
 from truemap_analyzers.dataflow.declarations import SUFFIXES as DECLARING
 from truemap_analyzers.dataflow.declarations import declared_flows
 from truemap_analyzers.language import Repository
+from truemap_analyzers.languages import javascript
 from truemap_graph.facts import THIS_FILE, FileFacts, Flow, definition_at
 from truemap_graph.refs import Ref, folders_above
 
-SUFFIXES = (
-    *(".py", ".pyi", ".rs", ".go"),
-    *(".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
-    *DECLARING,
-)
+SUFFIXES = (".py", ".pyi", ".rs", ".go", *javascript.SUFFIXES, *DECLARING)
 """How the paths of the files that may have flows end, in lower case."""
 
 _TEMPLATE_FOLDERS = ("templates/", "views/", "jinja2/")

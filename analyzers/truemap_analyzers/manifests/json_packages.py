@@ -5,13 +5,13 @@ from typing import Any
 
 from truemap_analyzers.manifests.project import Project, string, table
 
-_NPM_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+NPM_GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 def read_package_json(text: str) -> Project | None:
     data = _object(text)
     names, paths = [], []
-    for group in _NPM_GROUPS:
+    for group in NPM_GROUPS:
         for name in table(data, group):
             protocol, _, target = string(data, group, name).rpartition(":")
             if protocol in ("file", "link", "portal") or target.startswith(("./", "../")):

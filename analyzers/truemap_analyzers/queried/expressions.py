@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from truemap_analyzers.nesting import Nesting
 from truemap_analyzers.queried import terms
 from truemap_analyzers.queried.dialect import Captures, Dialect, Parsed
-from truemap_analyzers.queried.nesting import Nesting
 from truemap_analyzers.queried.outline import Outline
 from truemap_analyzers.queried.terms import BARE, UNKNOWN, Term
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from truemap_analyzers.language import Repository
-from truemap_graph.refs import folders_above
+from truemap_graph.refs import folders_above, parent_folder
 
 
 def files_named(stem: str, suffixes: tuple[str, ...], repository: Repository) -> list[str]:
@@ -15,6 +15,17 @@ def files_in(folder: str, suffixes: tuple[str, ...], repository: Repository) -> 
         ("files in", folder, suffixes),
         lambda: [path for path in repository.children(folder) if path.endswith(suffixes)],
     )
+
+
+def named_or_beside(
+    name: str, suffixes: tuple[str, ...], path: str, repository: Repository
+) -> Sequence[str]:
+    """The files named for a class, or failing any, those in the folder of `path`."""
+    own = name.rpartition(".")[2]
+    named = files_named(own, suffixes, repository)
+    if named or not own[:1].isupper():
+        return named
+    return files_in(parent_folder(path), suffixes, repository)
 
 
 def files_ending(tail: str, repository: Repository) -> list[str]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from truemap_analyzers.nesting import Nesting
 from truemap_analyzers.queried.dialect import Captures, Dialect, Parsed
-from truemap_analyzers.queried.nesting import Nesting
 from truemap_analyzers.queried.terms import FUNCTION_KINDS, TYPE_KINDS, dotted, join
 from truemap_graph.errors import UnreadableError
 

@@ -15,7 +15,7 @@ from truemap.features.source_notes import source_notes
 from truemap.features.summaries import summary_of
 from truemap.workspace.tree import Tree
 from truemap.workspace.workspace import Workspace
-from truemap_analyzers.domains import is_manifest, manifest_problem
+from truemap_analyzers.manifests import is_manifest, manifest_problem
 from truemap_analyzers.registry import missing_parser
 from truemap_analyzers.roles import role_of
 from truemap_graph.documents.explanation import Explanation, Neighbour

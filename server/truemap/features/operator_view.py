@@ -5,11 +5,11 @@ from truemap.features.note_writing import timestamp
 from truemap.features.notebook import Notebook
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
+from truemap_graph.agent_roles import roles_of
 from truemap_graph.documents.memory import MemoryPatch, StepReceipt
 from truemap_graph.documents.notes import Record
 from truemap_graph.documents.sharing import Share
 from truemap_graph.documents.status import MemoryCount, OperatorView, ReceiptLine
-from truemap_graph.roles import roles_of
 from truemap_graph.scopes import POLICIES
 from truemap_graph.store.memory_index import MemoryIndex
 

@@ -11,6 +11,7 @@ from truemap.features.memory.recall import recall
 from truemap.features.notebook import whole_notebook
 from truemap.workspace.workspace import Workspace
 from truemap_analyzers.registry import missing_parser
+from truemap_graph.agent_roles import role_named
 from truemap_graph.documents.launch import DEFAULT_BUDGET, Launch
 from truemap_graph.documents.memory import MemoryView
 from truemap_graph.documents.packet import Query
@@ -20,7 +21,6 @@ from truemap_graph.packets.cut import SMALLEST_BUDGET as SMALLEST_PACKET
 from truemap_graph.packets.cut import cut
 from truemap_graph.packets.material import Material
 from truemap_graph.packets.tokens import estimate_tokens
-from truemap_graph.roles import role_named
 from truemap_graph.wording import count
 
 _HEADINGS = estimate_tokens(launch_text.MEMORY_HEADING + launch_text.packet_text(""))

@@ -9,7 +9,8 @@ from truemap.workspace.disk import Disk
 from truemap.workspace.index_questions import RecordingRepository
 from truemap.workspace.tree import Tree
 from truemap_analyzers.dataflow import linking
-from truemap_analyzers.domains import declared_dependencies, is_manifest, manifest_problem
+from truemap_analyzers.manifests import is_manifest, manifest_problem
+from truemap_analyzers.manifests.dependencies import declared_dependencies
 from truemap_analyzers.registry import language_of
 from truemap_analyzers.roles import role_of
 from truemap_analyzers.source import as_text

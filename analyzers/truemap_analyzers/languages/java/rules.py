@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from truemap_analyzers.language import Repository
 from truemap_analyzers.queried.dialect import Dialect
-from truemap_analyzers.queried.homes import files_in, files_named
-from truemap_graph.refs import parent_folder
+from truemap_analyzers.queried.homes import named_or_beside
 
 JUNIT_TEST = re.compile(r"@(?:[\w.]+\.)?(?:\w*Test|TestFactory|TestTemplate|Theory)\b")
 _HTML = re.compile(rb"</?(?:p|b|i|em|strong|code|tt|a)\b[^<>]*>")
@@ -31,11 +30,7 @@ class Java(Dialect):
 
     def homes(self, name: str, path: str, repository: Repository) -> Sequence[str]:
         """Only a class that is private to its package can be in a file of another name."""
-        own = name.rpartition(".")[2]
-        named = files_named(own, (".java", ".kt"), repository)
-        if named or not own[:1].isupper():
-            return named
-        return files_in(parent_folder(path), (".java", ".kt"), repository)
+        return named_or_beside(name, (".java", ".kt"), path, repository)
 
 
 JAVA = Java()

@@ -16,3 +16,4 @@ LANGUAGES = tuple(
         ("tsx", (".tsx",)),
     )
 )
+SUFFIXES = tuple(suffix for each in LANGUAGES for suffix in each.suffixes)

@@ -6,16 +6,16 @@ from posixpath import splitext
 from typing import Any
 
 from truemap_analyzers.language import Repository
-from truemap_analyzers.languages.javascript.manifests import (
+from truemap_analyzers.languages.javascript.packages import (
     as_folder,
-    compiler_options,
     join,
     manifest,
     package_folder,
     split_package,
     strings,
-    table,
 )
+from truemap_analyzers.languages.javascript.tsconfig import compiler_options
+from truemap_analyzers.manifests.project import table
 from truemap_graph.refs import folders_above, parent_folder
 
 ELSEWHERE = "/"

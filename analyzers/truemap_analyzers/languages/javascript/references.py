@@ -8,8 +8,9 @@ from truemap_analyzers.languages.javascript.expressions import key_name
 from truemap_analyzers.languages.javascript.grammar import parts, unwrap
 from truemap_analyzers.languages.javascript.inference import Inference
 from truemap_analyzers.languages.javascript.outline import Declared
-from truemap_analyzers.languages.javascript.scopes import Captures, Nesting, import_source
+from truemap_analyzers.languages.javascript.scopes import Captures, import_source
 from truemap_analyzers.languages.javascript.terms import OUTSIDE, UNKNOWN, Term, module
+from truemap_analyzers.nesting import Nesting
 from truemap_graph.facts import Reference
 
 _LONGEST_CHAIN = 4
@@ -53,9 +54,8 @@ class _Collector:
     def __init__(self, inference: Inference, declarations: Sequence[Declared]) -> None:
         self._inference = inference
         self._parsed = inference.parsed
-        self._owners = Nesting(
-            (each.first.start_byte, each.nodes[-1].end_byte, each.name) for each in declarations
-        )
+        spans = ((e.first.start_byte, e.nodes[-1].end_byte, e.name) for e in declarations)
+        self._owners = Nesting("", spans)
         self._claimed = inference.scopes.declaring | inference.by_name.keys()
         self._candidates = {
             name
@@ -173,13 +173,10 @@ class _Collector:
         self._claimed.add(start)
         if term == OUTSIDE:
             return
-        owners = self._owners.around(start)
         row, column = name.start_point
         end = column + name.end_byte - start
         target = term[:2] if term[:1] == ("def",) else term
-        self.found.append(
-            Reference(kind, owners[0] if owners else "", row + 1, column, end, target)
-        )
+        self.found.append(Reference(kind, self._owners.at(start), row + 1, column, end, target))
 
 
 def _last_name(node: Node) -> Node:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from truemap_analyzers.language import Repository
+from truemap_analyzers.languages.javascript import SUFFIXES
 from truemap_analyzers.languages.javascript.modules import ELSEWHERE, declarations_of, find_module
 from truemap_analyzers.languages.javascript.terms import OUTSIDE, RECEIVER, UNKNOWN, Term
 from truemap_graph.facts import FileFacts, Link, Resolution
@@ -65,7 +66,7 @@ class _Evaluator:
 
     def _interface(self, path: str) -> dict[str, Any]:
         if path not in self._interfaces:
-            described = self._repository.interface(path) if _is_script(path) else None
+            described = self._repository.interface(path) if path.endswith(SUFFIXES) else None
             self._interfaces[path] = described or {}
         return self._interfaces[path]
 
@@ -298,10 +299,6 @@ class _Evaluator:
 
 def _declared_at(function: Term, position: int) -> tuple[Term, ...]:
     return tuple(term for at, term in function[2] if at == position or 0 <= ~at <= position)
-
-
-def _is_script(path: str) -> bool:
-    return path.endswith((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"))
 
 
 _CONTAINERS = {"item": ("array", "map"), "await": ("promise",)}

@@ -1,11 +1,10 @@
 """Says which declaration a name refers to at any place in a file."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tree_sitter import Node, Query
 
@@ -20,9 +19,9 @@ from truemap_analyzers.languages.javascript.grammar import (
     pattern_names,
 )
 from truemap_analyzers.languages.javascript.terms import Term
+from truemap_analyzers.nesting import Nesting
 from truemap_analyzers.syntax import capture_all, load_grammar
 
-T = TypeVar("T")
 Captures = Mapping[str, Sequence[Node]]
 
 
@@ -41,30 +40,6 @@ class Scope(NamedTuple):
     types: dict[bytes, Binding]
 
 
-class Nesting(Generic[T]):
-    """Byte ranges that nest, each with an item."""
-
-    def __init__(self, ranges: Iterable[tuple[int, int, T]]) -> None:
-        self._starts: list[int] = []
-        self._ranges: list[tuple[int, T, int]] = []
-        for start, end, item in sorted(ranges, key=lambda each: (each[0], -each[1])):
-            outer = len(self._ranges) - 1
-            while outer >= 0 and self._ranges[outer][0] <= start:
-                outer = self._ranges[outer][2]
-            self._starts.append(start)
-            self._ranges.append((end, item, outer))
-
-    def around(self, offset: int) -> list[T]:
-        """The items whose range holds an offset, innermost first."""
-        items = []
-        index = bisect_right(self._starts, offset) - 1
-        while index >= 0:
-            end, item, index = self._ranges[index]
-            if offset < end:
-                items.append(item)
-        return items
-
-
 def capture(dialect: str, root: Node) -> Captures:
     return capture_all(_query(dialect), root)
 
@@ -81,8 +56,7 @@ class Scopes:
         scopes = [Scope(node, {}, {}) for node in captures.get("scope", ())]
         self.all = [self.top, *scopes]
         ranges = [(scope.node.start_byte, scope.node.end_byte, scope) for scope in scopes]
-        self._nesting = Nesting([(-1, len(parsed.source) + 1, self.top), *ranges])
-        self.around = self._nesting.around
+        self.around = Nesting(self.top, ranges).around
         for node in captures.get("import", ()):
             self._import(node)
         for scope in scopes:

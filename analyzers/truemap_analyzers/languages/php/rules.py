@@ -9,7 +9,7 @@ from types import MappingProxyType
 from truemap_analyzers.language import Repository
 from truemap_analyzers.queried import terms
 from truemap_analyzers.queried.dialect import Captures, Dialect, Parsed
-from truemap_analyzers.queried.homes import files_in, files_named
+from truemap_analyzers.queried.homes import named_or_beside
 from truemap_graph.refs import folders_above, parent_folder
 
 _INCLUDE = re.compile(
@@ -64,11 +64,7 @@ class Php(Dialect):
         return "__construct"
 
     def homes(self, name: str, path: str, repository: Repository) -> Sequence[str]:
-        own = name.rpartition(".")[2]
-        named = files_named(own, (".php",), repository)
-        if named or not own[:1].isupper():
-            return named
-        return files_in(parent_folder(path), (".php",), repository)
+        return named_or_beside(name, (".php",), path, repository)
 
     def included(self, written: str, path: str, repository: Repository) -> Sequence[str] | None:
         if not (match := _INCLUDE.fullmatch(written)):

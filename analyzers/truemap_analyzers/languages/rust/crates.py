@@ -10,7 +10,12 @@ from truemap_analyzers.manifests.project import string, table
 from truemap_graph.refs import folders_above, parent_folder
 
 _TARGETS = {"bin": "src/bin/", "test": "tests/", "example": "examples/", "bench": "benches/"}
-_DISCOVERY = {"bin": "autobins", "test": "autotests", "example": "autoexamples"}
+_DISCOVERY = {
+    "bin": "autobins",
+    "test": "autotests",
+    "example": "autoexamples",
+    "bench": "autobenches",
+}
 
 
 class Scope(NamedTuple):
@@ -135,7 +140,7 @@ def _roots(package: str, repository: Repository) -> tuple[list[str], list[str]]:
             for target in listed if isinstance(listed, list) else ():
                 stem = folder + string(target, "name")
                 named += [string(target, "path") or f"{stem}.rs", f"{stem}/main.rs"]
-            if table(manifest, "package").get(_DISCOVERY.get(kind, "autobenches")) is not False:
+            if table(manifest, "package").get(_DISCOVERY[kind]) is not False:
                 children = repository.children(package + folder)
                 discovered += [f"{each}main.rs" if each[-1] == "/" else each for each in children]
         named.append(string(manifest, "package", "build") or "build.rs")

@@ -11,6 +11,7 @@ from truemap.features.note_writing import exact_evidence, new_id, proposer, revi
 from truemap.features.notebook import notebook_of
 from truemap.workspace.workspace import Workspace
 from truemap_graph import review
+from truemap_graph.agent_roles import roles_of
 from truemap_graph.documents.memory import (
     Memory,
     MemoryAction,
@@ -30,7 +31,6 @@ from truemap_graph.memory import (
     stepped,
     twin_key,
 )
-from truemap_graph.roles import roles_of
 from truemap_graph.text_formats import validate
 
 _WITH_CONTENT = ("revise", "promote")

@@ -1,7 +1,7 @@
 """Finds the innermost of a file's nested spans."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -10,9 +10,12 @@ T = TypeVar("T")
 class Nesting(Generic[T]):
     """Spans of bytes, each with a value. They are added by start, outer ones first."""
 
-    def __init__(self, outermost: T) -> None:
+    def __init__(self, outermost: T, spans: Iterable[tuple[int, int, T]] = ()) -> None:
+        """`spans` may come in any order."""
         self._starts = [-1]
         self._spans: list[tuple[float, int, T]] = [(float("inf"), -1, outermost)]
+        for span in sorted(spans, key=lambda each: (each[0], -each[1])):
+            self.add(*span)
 
     def add(self, start: int, end: int, value: T) -> None:
         self._spans.append((end, self._index(start), value))
@@ -21,12 +24,15 @@ class Nesting(Generic[T]):
     def at(self, offset: int) -> T:
         return self._spans[self._index(offset)][2]
 
-    def around(self, offset: int) -> Iterator[T]:
+    def around(self, offset: int) -> list[T]:
         """Innermost first."""
-        index = self._index(offset)
+        values = []
+        index = bisect_right(self._starts, offset) - 1
         while index >= 0:
-            _, index, value = self._spans[index]
-            yield value
+            end, index, value = self._spans[index]
+            if offset < end:
+                values.append(value)
+        return values
 
     def _index(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
