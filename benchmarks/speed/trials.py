@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 from truemap.features.proposals import propose_notes
-from truemap.features.reviews import accept_proposed
 from truemap.workspace.workspace import Workspace
 
 from .processes import git, run
@@ -94,7 +93,7 @@ class Trials:
         }
         chosen = random.Random(0).sample(sorted(refs), count)
         notes = [{"kind": "invariant", "text": f"{ref} holds.", "anchors": [ref]} for ref in chosen]
-        accept_proposed(workspace, propose_notes(workspace, notes, via="cli"), via="cli")
+        propose_notes(workspace, notes, via="cli", accept=True)
         git(self.root, "add", ".truemap")
         git(self.root, "commit", "--quiet", "--message", "Notes")
 

@@ -74,19 +74,12 @@ def test_a_note_written_by_hand_is_unreviewed_until_confirmed(shop):
     assert (confirmed["anchors"][0]["ref"], shop.findings()) == (ACQUIRE, [])
 
 
-def test_a_review_cut_short_is_completed_by_the_next(shop, monkeypatch):
-    from truemap_graph.store.project import ProjectStore
-
-    write = ProjectStore.write
-
-    def stop_at_the_note(store, document):
-        if type(document).__name__ == "Note":
-            raise KeyboardInterrupt
-        write(store, document)
-
-    with monkeypatch.context() as patched:
-        patched.setattr(ProjectStore, "write", stop_at_the_note)
-        shop.run("note", "add", ACQUIRE, "--kind", "invariant", "--text", "First.", "--accept")
+def test_a_patch_that_is_back_beside_its_receipt_counts_as_reviewed(shop):
+    shop.json("note", "add", ACQUIRE, "--kind", "invariant", "--text", "First.")
+    [patch] = shop.root.glob(".truemap/patches/*.toml")
+    proposal = patch.read_bytes()
+    (shop.root / shop.json("review", "accept", "p")["notes"][0]["path"]).unlink()
+    patch.write_bytes(proposal)
     (first,) = shop.json("note", "list")["notes"]
     assert first["freshness"] == "fresh"
     shop.note("README.md")

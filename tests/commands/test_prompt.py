@@ -1,3 +1,4 @@
+import errno
 import json
 import re
 
@@ -9,7 +10,7 @@ from truemap.features.status import status
 from truemap.workspace.workspace import Workspace
 from truemap_graph.errors import TruemapError
 from truemap_graph.packets.tokens import estimate_tokens
-from truemap_graph.store.project import ProjectStore
+from truemap_graph.store import project
 
 POOL = "src/shop/db/pool.py"
 ACQUIRE = f"{POOL}::Pool.acquire"
@@ -126,12 +127,12 @@ def test_a_workers_output_becomes_patches_all_or_none(shop, tmp_path):
 
 
 def test_a_full_disk_leaves_no_part_of_an_import(shop, tmp_path, monkeypatch):
-    def write(store, patch, real=ProjectStore.write):
-        if patch.content.text == "Two.":
-            raise TruemapError("no space left")
-        real(store, patch)
+    def write(path, data, real=project.write_atomically):
+        if b"Two." in data:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(path, data)
 
-    monkeypatch.setattr(ProjectStore, "write", write)
+    monkeypatch.setattr(project, "write_atomically", write)
     notes = [{"kind": "decision", "anchors": [POOL], "text": text} for text in ("One.", "Two.")]
     assert import_proposals(shop, tmp_path, notes).status == 2
     assert shop.json("review")["patches"] == []

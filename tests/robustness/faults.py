@@ -7,6 +7,7 @@ import argparse
 import gc
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -22,7 +23,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from robustness.story import Story
+from robustness.story import Story, is_lasting
 from truemap_graph.documents.base import Part
 
 _PATIENCE_SECONDS = 40
@@ -31,7 +32,7 @@ _LARGEST_DISK_TO_FILL = 64_000_000
 
 def kill(story, step, chance):
     """At a write, a moment after one, or at any time."""
-    manner, point, passed = chance.randrange(3), chance.randrange(step.points), count()
+    manner, point, passed = chance.randrange(3), chance.randrange(len(step.points)), count()
     delay = chance.uniform(1e-5, 0.003)
 
     def at_each_point(_):
@@ -46,6 +47,23 @@ def kill(story, step, chance):
         time.sleep(chance.uniform(0, step.seconds))
         os.kill(child.pid, signal.SIGKILL)
     return child.result(), child.pid
+
+
+def kill_before(number):
+    """Before one of the moments at which a write takes effect."""
+
+    def fault(story, step, _):
+        passed = count()
+
+        def at_each_point(point):
+            if is_lasting(point) and next(passed) == number:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        child = story.start(step.command, at_each_point)
+        assert child.result() is None, "the command ended before that write"
+        return None, child.pid
+
+    return fault
 
 
 def limit_file_size(story, step, chance):
@@ -137,13 +155,11 @@ def trial(story, fault, step, chance):
     else:
         assert run is None or (run.err.startswith("truemap: ") and run.err.count("\n") == 1), run
         outcome = "not applied" if run is None else "refused"
-        if seen != step.before:
-            _is_between_two_stores(seen, step)
-            outcome = "finished by a repeat"
+        _same(seen, step.before)
         repeat = story.start(step.command).result()
         assert repeat.status == step.run.status, repeat
         _same(story.view(), step.after)
-        assert not list(story.repo.root.glob(".truemap/*/*.tmp"))
+        assert not list(story.repo.root.glob(".truemap/**/*.tmp"))
     following = story.steps[(step.number + 1) % len(story.steps)]
     if outcome == "applied whole" and following.before == step.after:
         run = story.start(following.command).result()
@@ -151,18 +167,6 @@ def trial(story, fault, step, chance):
         _same(story.view(), following.after)
     _wait_for_end_of(group)
     return outcome
-
-
-def _is_between_two_stores(seen, step):
-    """Sharing writes outside the private store first. Until its receipt, the share is pending."""
-    outside = {"notes", "patches", "receipts", "published", "bundle"}
-    if not step.command.startswith(("share accept", "share export")):
-        outside = set()
-    if "patches" in outside and seen["patches"] != step.before["patches"]:
-        assert len(seen["patches"]["patches"]) == 1, seen["patches"]
-        _same(seen, {**step.before, "patches": seen["patches"]})
-    else:
-        _same(seen, {**step.before, **{name: step.after[name] for name in outside}})
 
 
 def _same(seen, expected):
@@ -227,9 +231,26 @@ def _trials(story, name, wanted, first_seed):
     return outcomes["FAILED"]
 
 
+def _at_each_write(story, commands):
+    outcomes = Counter()
+    for step in story.steps:
+        writes = sum(map(is_lasting, step.points)) if re.search(commands, step.command) else 0
+        for number in range(writes):
+            try:
+                outcomes[trial(story, kill_before(number), step, None)] += 1
+            except AssertionError as error:
+                outcomes["FAILED"] += 1
+                print(f"write {number} of `{step.command}`: {error}", flush=True)
+    print("each write", dict(outcomes), flush=True)
+    return outcomes["FAILED"]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("counts", nargs="+", metavar="FAULT=COUNT", help=", ".join(FAULTS))
+    parser.add_argument("counts", nargs="*", metavar="FAULT=COUNT", help=", ".join(FAULTS))
+    parser.add_argument(
+        "--each-write", metavar="PATTERN", help="kill these commands at every write"
+    )
     parser.add_argument("--seed", type=int, default=0, help="that of the first trial")
     parser.add_argument("--disk", help="for full-disk, an empty file system of at most 64 MB")
     arguments = parser.parse_args()
@@ -238,6 +259,8 @@ def main():
         story = Story(Path(folder, "world"), Path(copies))
         counts = (each.split("=") for each in arguments.counts)
         failures = sum(_trials(story, name, int(wanted), arguments.seed) for name, wanted in counts)
+        if arguments.each_write:
+            failures += _at_each_write(story, arguments.each_write)
     return 1 if failures else 0
 
 

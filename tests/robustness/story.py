@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import traceback
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from repositories import ScratchRepository
@@ -25,7 +25,9 @@ from truemap.features.sharing.publications import list_published
 from truemap.features.sharing.shares import pending_shares
 from truemap.features.snapshot import snapshot
 from truemap.workspace import parallel
+from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
+from truemap_graph.documents.memory import MemoryReport, StepReceipt
 
 PROJECT = """
     --- README.md
@@ -62,10 +64,21 @@ STEPS = (
     "memory add --role coding --text Seen.",
     "note add place --kind invariant --text Once.",
     "review accept p",
+    "note add pool.py --kind invariant --text Whole. --accept",
     "edit, explain Pool.acquire",
+    "note confirm pool.py",
+    "review accept PATCHES",
+    "edit, note confirm pool.py --accept",
+    "note retire pool.py orders.py::place",
+    "review reject PATCHES",
+    "review prune",
+    "share withdraw d",
+    "memory add --role coding --kind concern --text Slow. --accept",
+    "memory take-up CONCERN",
+    "share accept s",
     "edit, in workers, index",
 )
-"""An id is given by its first letter, since ids are random."""
+"""An id is given by its first letter, since ids are random, or by a word in capitals."""
 VIEWS = {
     "notes": lambda workspace: list_notes(workspace).model_copy(update={"patches": ()}),
     "patches": review_queue,
@@ -75,17 +88,23 @@ VIEWS = {
     "recalled": lambda workspace: recall(workspace, "Lends"),
     "shares": pending_shares,
     "foreign": search_foreign,
+    "steps": lambda workspace: _private_receipts(workspace),
 }
 _ARBITRARY = re.compile(r"\b[a-z][2-9b-df-hj-np-tv-xz]{9}\b|\d{4}-[\d-]+T[\d:]+Z|\b[\da-f]{20,}\b")
 _WRITES = ("os.rename", "os.remove", "os.mkdir", "os.utime", "fcntl.flock", "subprocess.Popen")
+
+
+def is_lasting(point):
+    """Whether a point is one at which a write outside the cache takes effect."""
+    return point.startswith(("os.rename", "os.remove", "COMMIT")) and "/cache/" not in point
 
 
 class Step(NamedTuple):
     number: int
     command: str
     run: object
-    points: int
-    """How often the command did something to the disk."""
+    points: list
+    """What the command did to the disk."""
     seconds: float
     before: dict
     after: dict
@@ -146,12 +165,10 @@ class Story:
                 seen = self.view()
                 self.restore(number)
             started, points = time.monotonic(), []
-            run, count = Child(
-                lambda c=command, p=points: (self._run(c, p.append), len(p))
-            ).result()
+            run, points = Child(lambda c=command, p=points: (self._run(c, p.append), p)).result()
             assert run.status in (0, 1), run
             seconds, before, seen = time.monotonic() - started, seen, self.view()
-            self.steps.append(Step(number, command, run, count, seconds, before, seen))
+            self.steps.append(Step(number, command, run, points, seconds, before, seen))
 
     def restore(self, number):
         shutil.rmtree(self.folder)
@@ -165,6 +182,12 @@ class Story:
         *manner, words = command.split(", ")
         if "in workers" in manner:
             parallel.POOL_THRESHOLD = 1
+        root = self.repo.root
+        if "PATCHES" in words:
+            ids = [patch.id for patch in review_queue(Workspace(root)).patches]
+            words = words.replace("PATCHES", " ".join(ids))
+        if "CONCERN" in words:
+            words = words.replace("CONCERN", export_memories(Workspace(root)).memories[-1].id)
         if at_each_point:
             _watch(at_each_point)
         run = self.repo.run(*words.split())
@@ -183,6 +206,11 @@ class Story:
         return seen
 
 
+def _private_receipts(workspace):
+    with private_store(workspace) as store:
+        return MemoryReport(receipts=store.all(StepReceipt))
+
+
 def _plain(value):
     """Without random ids, times, and the order that they give."""
     if isinstance(value, dict):
@@ -194,16 +222,19 @@ def _plain(value):
 
 def _watch(at_each_point):
     def audit(event, arguments):
+        # `write_atomically` always tries to remove a file that is no longer there.
+        if event == "os.remove" and not os.path.lexists(arguments[0]):
+            return
         if event in _WRITES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
-            at_each_point(event)
+            at_each_point(f"{event} {arguments[0]}")
 
-    def trace(statement):
+    def trace(database, statement):
         if statement.startswith(("BEGIN", "COMMIT", "INSERT", "UPDATE", "DELETE", "CREATE")):
-            at_each_point(statement)
+            at_each_point(f"{statement} {database}")
 
     def connect(*arguments, plain=sqlite3.connect, **options):
         connection = plain(*arguments, **options)
-        connection.set_trace_callback(trace)
+        connection.set_trace_callback(partial(trace, arguments[0]))
         return connection
 
     sys.addaudithook(audit)

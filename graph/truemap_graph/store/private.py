@@ -6,12 +6,28 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from truemap_graph.documents.base import Document
 from truemap_graph.documents.memory import Memory, MemoryPatch, StepReceipt
 from truemap_graph.documents.sharing import ForeignNote, Registration, Share
 from truemap_graph.errors import TruemapError
 from truemap_graph.store import database
 
-Stored = Memory | MemoryPatch | StepReceipt | Share | ForeignNote | Registration
+
+class Handover(Document):
+    """What is to be stored if a write elsewhere happens. See `handover`."""
+
+    id: str
+    folder: str
+    name: str
+    """With `folder`, percent-encoded, since a path need not be UTF-8."""
+    mark: str = ""
+    about: str
+    receipts: tuple[StepReceipt, ...]
+    """Each ends the pending share that it reviews."""
+    memory: Memory | None = None
+
+
+Stored = Memory | MemoryPatch | StepReceipt | Share | ForeignNote | Registration | Handover
 D = TypeVar("D", bound=Stored)
 
 _VERSION = 1
@@ -22,6 +38,7 @@ _TYPES: dict[type, str] = {
     Share: "share",
     ForeignNote: "foreign",
     Registration: "registration",
+    Handover: "handover",
 }
 _SCHEMA = (
     f"PRAGMA user_version = {_VERSION}",
@@ -34,10 +51,10 @@ _SCHEMA = (
 
 
 @contextmanager
-def open_private(path: Path | None, *, write: bool = False) -> Iterator["PrivateStore"]:
+def open_private(path: Path, *, write: bool = False) -> Iterator["PrivateStore"]:
     """One transaction. A reader creates nothing, and finds a missing store empty."""
-    with _reported(path):
-        if path and (write or path.exists()):
+    with reported(path):
+        if write or path.exists():
             connection = database.connect(path, _SCHEMA, private=True)
         else:
             connection = sqlite3.connect(":memory:", isolation_level=None)
@@ -55,7 +72,7 @@ def open_private(path: Path | None, *, write: bool = False) -> Iterator["Private
 class PrivateStore:
     """Documents by type and id, in the order written. Each is about one thing, such as a memory."""
 
-    def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
         self.path = path
 
@@ -105,11 +122,11 @@ class PrivateStore:
         self.rows("DELETE FROM documents WHERE about = ?", (subject,))
 
     def rows(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        with _reported(self.path):
+        with reported(self.path):
             return self._connection.execute(statement, values).fetchall()
 
     def each(self, statement: str, values: Iterable[Sequence[object]]) -> None:
-        with _reported(self.path):
+        with reported(self.path):
             self._connection.executemany(statement, values)
 
     def _select(self, model: type[D], rest: str, *values: object) -> list[D]:
@@ -124,7 +141,8 @@ class PrivateStore:
 
 
 @contextmanager
-def _reported(path: Path | None) -> Iterator[None]:
+def reported(path: Path) -> Iterator[None]:
+    """Says what a failure means for the store at a path, and what to do."""
     try:
         yield
     except UnicodeEncodeError as error:
@@ -138,7 +156,7 @@ def _reported(path: Path | None) -> Iterator[None]:
         ) from None
 
 
-def _damaged(path: Path | None, cause: str) -> TruemapError:
+def _damaged(path: Path, cause: str) -> TruemapError:
     return TruemapError(
         f"{path} is damaged ({cause}) and was left as it is; restore it, or move it to start anew"
     )

@@ -1,26 +1,39 @@
 """The committed store: one text file for each document under `.truemap/`."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
-from truemap_graph import text_formats
 from truemap_graph.documents.notes import Note, Patch, Receipt
 from truemap_graph.errors import TruemapError, UnreadableError
 from truemap_graph.ledger import Ledger
 from truemap_graph.store.files import LEFTOVERS, read_regular, stamp_of, write_atomically
-from truemap_graph.text_formats import FormatError
+from truemap_graph.store.journal import JOURNAL, Changes, format_journal, still_to_write
+from truemap_graph.text_formats import (
+    FormatError,
+    decode,
+    format_note,
+    format_patch,
+    format_toml,
+    parse_note,
+    parse_patch,
+    parse_receipt,
+    parse_toml,
+)
 
 if TYPE_CHECKING:
     from truemap_graph.documents.sharing import Publication
+
+    Written = Note | Patch | Receipt | Publication
 
 MAX_DOCUMENT_BYTES = 2_000_000
 
 NOTES, PATCHES, RECEIPTS = ".truemap/notes", ".truemap/patches", ".truemap/receipts"
 PUBLIC = ".truemap/public"
 _SUFFIXES = {NOTES: ".md", PATCHES: ".toml", RECEIPTS: ".toml", PUBLIC: ".toml"}
+_MOST_READINGS = 3
 
 D = TypeVar("D", Note, Patch, Receipt, "Publication")
 
@@ -44,107 +57,151 @@ class ProjectStore:
 
     def load(self, overlays: Mapping[str, bytes]) -> tuple[Ledger, list[InvalidFile]]:
         """Read every document, from an editor's buffer where there is one."""
-        invalid: list[InvalidFile] = []
-        # A review writes the receipt, then the note, and then deletes the patch. Reading in the
-        # opposite order never shows a new note without its receipt.
-        patches = list(self._read(PATCHES, text_formats.parse_patch, overlays, invalid))
-        notes = list(self._read(NOTES, text_formats.parse_note, overlays, invalid))
-        receipts = list(self._read(RECEIPTS, text_formats.parse_receipt, overlays, invalid))
+        for _ in range(_MOST_READINGS):
+            before = self._last_journal()
+            unwritten, invalid = self._unwritten()
+            patches = list(self._read(PATCHES, parse_patch, unwritten, overlays, invalid))
+            notes = list(self._read(NOTES, parse_note, unwritten, overlays, invalid))
+            receipts = list(self._read(RECEIPTS, parse_receipt, unwritten, overlays, invalid))
+            # Otherwise another process changed several files meanwhile, and this may be half of it.
+            if self._last_journal() == before:
+                break
         return Ledger(notes, patches, receipts), invalid
 
     def publications(self) -> tuple[list["Publication"], list[InvalidFile]]:
         from truemap_graph.documents.sharing import Publication
 
         def parse(id: str, text: str) -> Publication:
-            return text_formats.parse_toml(Publication, text, id=id)
+            return parse_toml(Publication, text, id=id)
 
-        invalid: list[InvalidFile] = []
-        return list(self._read(PUBLIC, parse, {}, invalid)), invalid
+        unwritten, invalid = self._unwritten()
+        return list(self._read(PUBLIC, parse, unwritten, {}, invalid)), invalid
 
-    def write(self, document: "Note | Patch | Receipt | Publication") -> None:
-        if isinstance(document, Note):
-            path, text = path_of(NOTES, document.id), text_formats.format_note(document)
-        elif isinstance(document, Patch):
-            path, text = path_of(PATCHES, document.id), text_formats.format_patch(document)
-        else:
-            folder = RECEIPTS if isinstance(document, Receipt) else PUBLIC
-            path, text = path_of(folder, document.id), text_formats.format_toml(document)
+    def change(
+        self, written: Iterable["Written"] = (), deleted: Iterable[str] = ()
+    ) -> tuple[str, ...]:
+        """Write documents and delete paths, all or none. For the only writer.
+
+        If it raises, nothing has changed. What fails once the change counts is a warning.
+        """
+        changes: Changes = {**dict(map(_formatted, written)), **dict.fromkeys(deleted)}
+        for folder in dict.fromkeys(map(os.path.dirname, changes)):
+            self._prepare(folder)
+        if len(changes) <= 1:
+            self._apply(changes)
+            return ()
+        self._apply({JOURNAL: format_journal(self._root, changes)})
         try:
-            self._prepare(os.path.dirname(path))
-            write_atomically(self._root / path, text.encode())
-        except OSError as error:
-            raise TruemapError(f"cannot write {path}: {error.strerror}") from None
+            self._apply({**changes, JOURNAL: None})
+        except TruemapError as error:
+            return (f"The change counts, and the next one tidies up after it: {error}.",)
+        return ()
 
-    def delete(self, folder: str, id: str) -> None:
-        self._refuse_links(folder)
-        try:
-            (self._root / path_of(folder, id)).unlink(missing_ok=True)
-        except OSError as error:
-            raise TruemapError(f"cannot delete {path_of(folder, id)}: {error.strerror}") from None
-
-    def remove_leftovers(self) -> None:
-        """Those of a writer that was killed, which would get committed. For the only writer."""
-        for folder in _SUFFIXES:
+    def tidy(self) -> None:
+        """Finish what a killed writer left, and what a merge brought back. For the only writer."""
+        for folder in (".truemap", *_SUFFIXES):
             with suppress(OSError, TruemapError):
                 self._refuse_links(folder)
                 for path in (self._root / folder).glob(LEFTOVERS):
                     path.unlink()
+        unwritten, invalid = self._unwritten()
+        for each in invalid:
+            raise TruemapError(f"{each.path}: {each.message}")
+        if os.path.lexists(self._root / JOURNAL):
+            for folder in dict.fromkeys(map(os.path.dirname, unwritten)):
+                self._prepare(folder)
+            self._apply({**unwritten, JOURNAL: None})
+        unfinished = self.load({})[0].unfinished
+        for patch, note in unfinished:
+            self.change([note] if note else [])
+            self.change(deleted=[path_of(PATCHES, patch.id)])
+
+    def _apply(self, changes: Changes) -> None:
+        for path, data in changes.items():
+            self._refuse_links(os.path.dirname(path))
+            with _reported(path, "delete" if data is None else "write"):
+                if data is None:
+                    (self._root / path).unlink(missing_ok=True)
+                else:
+                    write_atomically(self._root / path, data)
 
     def _prepare(self, needed: str) -> None:
         for folder in dict.fromkeys((NOTES, PATCHES, RECEIPTS, needed)):
             self._refuse_links(folder)
-            (self._root / folder).mkdir(parents=True, exist_ok=True)
-            # Git takes a folder that empties for one renamed, and moves a teammate's file with it.
-            if not os.path.lexists(placeholder := self._root / folder / ".gitkeep"):
-                write_atomically(placeholder, b"")
+            with _reported(folder, "write"):
+                (self._root / folder).mkdir(parents=True, exist_ok=True)
+                # Git takes a folder that empties for one renamed, and moves a teammate's file too.
+                if not os.path.lexists(placeholder := self._root / folder / ".gitkeep"):
+                    write_atomically(placeholder, b"")
+        if not os.access(self._root / needed, os.W_OK):
+            raise TruemapError(f"cannot write {needed}: it is read-only")
 
     def _refuse_links(self, folder: str) -> None:
         for each in (".truemap", folder):
             if (self._root / each).is_symlink():
                 raise TruemapError(f"{each} is a symbolic link; replace it with a real folder")
 
+    def _unwritten(self) -> tuple[Changes, list[InvalidFile]]:
+        try:
+            return still_to_write(self._root), []
+        except FormatError as error:
+            advice = "it records an interrupted change; restore it, or delete it to give that up"
+            return {}, [InvalidFile(JOURNAL, error.line, f"{error}; {advice}")]
+
+    def _last_journal(self) -> int:
+        """When one last came or went."""
+        with suppress(OSError):
+            return os.lstat(self._root / ".truemap").st_mtime_ns
+        return 0
+
     def _read(
         self,
         folder: str,
         parse: Callable[[str, str], D],
+        unwritten: Changes,
         overlays: Mapping[str, bytes],
         invalid: list[InvalidFile],
     ) -> Iterator[D]:
         try:
-            self._refuse_links(folder)
-            entries = sorted(os.scandir(self._root / folder), key=lambda entry: entry.name)
-        except FileNotFoundError:
-            return
+            names = set(self._names(folder))
         except (OSError, TruemapError) as error:
             invalid.append(InvalidFile(folder, 1, getattr(error, "strerror", str(error))))
             return
-        for entry in entries:
-            id, suffix = os.path.splitext(entry.name)
-            if suffix.lower() != _SUFFIXES[folder] or id.startswith("."):
+        names.update(name for home, name in map(os.path.split, unwritten) if home == folder)
+        for name in sorted(names):
+            id, suffix = os.path.splitext(name)
+            path = f"{folder}/{os.fsencode(name).decode(errors='replace')}"
+            is_deleted = unwritten.get(path, b"") is None
+            if suffix.lower() != _SUFFIXES[folder] or id.startswith(".") or is_deleted:
                 continue
-            path = f"{folder}/{os.fsencode(entry.name).decode(errors='replace')}"
             try:
                 if suffix != _SUFFIXES[folder]:
                     raise FormatError(f"the file's name must end in {_SUFFIXES[folder]}")
-                yield self._parse(entry, id, parse, overlays.get(path))
+                if (data := overlays.get(path, unwritten.get(path))) is not None:
+                    yield parse(id, decode(data))
+                else:
+                    yield self._saved(f"{folder}/{name}", id, parse)
             except FormatError as error:
                 invalid.append(InvalidFile(path, error.line, str(error)))
             except (UnreadableError, OSError) as error:
                 # Another process may have just reviewed the patch.
-                if os.path.lexists(entry.path):
+                if os.path.lexists(self._root / folder / name):
                     invalid.append(InvalidFile(path, 1, str(error)))
 
-    def _parse(
-        self, entry: os.DirEntry[str], id: str, parse: Callable[[str, str], D], buffer: bytes | None
-    ) -> D:
-        if buffer is not None:
-            return parse(id, text_formats.decode(buffer))
-        stamp = stamp_of(entry.stat(follow_symlinks=False))
-        known_stamp, known = self._parsed.get(entry.path, ("", None))
+    def _names(self, folder: str) -> list[str]:
+        self._refuse_links(folder)
+        with suppress(FileNotFoundError):
+            return os.listdir(self._root / folder)
+        return []
+
+    def _saved(self, path: str, id: str, parse: Callable[[str, str], D]) -> D:
+        file = f"{self._root}/{path}"
+        stamp = stamp_of(os.lstat(file))
+        known_stamp, known = self._parsed.get(path, ("", None))
         if stamp and stamp == known_stamp:
             return cast(D, known)
-        document = parse(id, text_formats.decode(read_regular(entry.path, MAX_DOCUMENT_BYTES)))
-        self._parsed[entry.path] = (stamp, document)
+        document = parse(id, decode(read_regular(file, MAX_DOCUMENT_BYTES)))
+        self._parsed[path] = (stamp, document)
         return document
 
 
@@ -155,17 +212,32 @@ class CommittedStore(ProjectStore):
         super().__init__(root)
         self._files = files
 
-    def _read(
-        self,
-        folder: str,
-        parse: Callable[[str, str], D],
-        overlays: Mapping[str, bytes],
-        invalid: list[InvalidFile],
-    ) -> Iterator[D]:
-        for path, data in self._files.items():
-            id = os.path.splitext(os.path.basename(path))[0]
-            if path == path_of(folder, id) and not id.startswith("."):
-                try:
-                    yield parse(id, text_formats.decode(data))
-                except FormatError as error:
-                    invalid.append(InvalidFile(path, error.line, str(error)))
+    def _unwritten(self) -> tuple[Changes, list[InvalidFile]]:
+        return self._files, []
+
+    def _names(self, folder: str) -> list[str]:
+        return []
+
+
+def _formatted(document: "Written") -> tuple[str, bytes]:
+    if isinstance(document, Note):
+        folder, text = NOTES, format_note(document)
+    elif isinstance(document, Patch):
+        folder, text = PATCHES, format_patch(document)
+    else:
+        folder, text = RECEIPTS if isinstance(document, Receipt) else PUBLIC, format_toml(document)
+    path, data = path_of(folder, document.id), text.encode()
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise TruemapError(
+            f"{path} would be larger than {MAX_DOCUMENT_BYTES // 1_000_000} MB, and could not be "
+            "read again; tie the note to less code"
+        )
+    return path, data
+
+
+@contextmanager
+def _reported(path: str, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TruemapError(f"cannot {verb} {path}: {error.strerror}") from None

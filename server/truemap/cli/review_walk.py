@@ -9,7 +9,7 @@ from truemap.cli.note_text import for_terminal, outcome, report_in_full
 from truemap.cli.output import Reply, inert
 from truemap.features.note_lists import needs_review, review_queue, show_notes, show_patches
 from truemap.features.proposals import propose_changes
-from truemap.features.reviews import accept, accept_proposed, reject
+from truemap.features.reviews import accept, reject
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteReport, NoteView
 from truemap_graph.documents.notes import Action
@@ -113,5 +113,6 @@ def _decide(
     if choice in _PATCH_KEYS.values():
         return (accept if choice == "accept" else reject)(workspace, [id], via="cli", reason=reason)
     action: Action = "revise" if changes else "retire" if choice == "retire" else "confirm"
-    proposed = propose_changes(workspace, action, [id], via="cli", reason=reason, changes=changes)
-    return accept_proposed(workspace, proposed, via="cli")
+    return propose_changes(
+        workspace, action, [id], via="cli", reason=reason, changes=changes, accept=True
+    )

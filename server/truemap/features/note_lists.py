@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from truemap.features.locate import locate
+from truemap.features.note_choice import notes_meant
 from truemap.features.notebook import Notebook, notebook_of, one_id
 from truemap.features.review_diffs import diffs_since_review
 from truemap.features.reviews import pending_patches
@@ -33,9 +34,10 @@ def list_notes(
     )
 
 
-def show_notes(workspace: Workspace, ids: Sequence[str]) -> NoteReport:
+def show_notes(workspace: Workspace, names: Sequence[str]) -> NoteReport:
+    """Each name is an id, or a ref that stands for the notes on and in it."""
     notebook = notebook_of(workspace, workspace.tree)
-    notes = [notebook.note(id) for id in ids]
+    notes = dict.fromkeys(note for name in names for note in notes_meant(workspace, notebook, name))
     pending = notebook.ledger.pending.values()
     report = NoteReport(
         notes=tuple(map(notebook.view, notes)),

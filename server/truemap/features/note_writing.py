@@ -15,24 +15,18 @@ from truemap_graph.errors import TruemapError
 from truemap_graph.profiles import EDGE_KINDS
 from truemap_graph.refs import Ref
 from truemap_graph.review import Review
-from truemap_graph.store.project import PATCHES
 
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
 
 
 @contextmanager
 def editing_notes(workspace: Workspace) -> Iterator[None]:
-    """Be the only writer of `.truemap/`, with any interrupted review completed first."""
+    """Be the only writer of `.truemap/`, with any interrupted change completed first."""
     from filelock import FileLock
 
     with FileLock(locations.notes_lock_path(workspace.root)):
         try:
-            workspace.project.remove_leftovers()
-            ledger, _ = workspace.project.load({})
-            for patch, note in ledger.unfinished:
-                if note:
-                    workspace.project.write(note)
-                workspace.project.delete(PATCHES, patch.id)
+            workspace.project.tidy()
             workspace.refresh()
             yield
         finally:

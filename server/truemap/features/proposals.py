@@ -1,12 +1,13 @@
 """Proposes changes to notes. A proposal is a pending patch, and changes nothing else."""
 
-import os
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from typing import Any
 
+from truemap.features import reviews
 from truemap.features.anchor_records import glance
 from truemap.features.brake import refuse_agent_if_braked
+from truemap.features.note_choice import is_id, note_meant, notes_meant
+from truemap.features.note_lists import needs_review
 from truemap.features.note_writing import editing_notes, new_id, proposer, with_exact_refs
 from truemap.features.notebook import Notebook, notebook_of
 from truemap.features.source_notes import comment_at
@@ -22,31 +23,39 @@ from truemap_graph.documents.launch import (
 from truemap_graph.documents.notes import Action, Face, Note, NoteContent, Patch
 from truemap_graph.errors import TruemapError
 from truemap_graph.profiles import ARCHITECTURE
-from truemap_graph.store.project import PATCHES, path_of
 from truemap_graph.text_formats import validate
 
 
 def propose_notes(
-    workspace: Workspace, notes: Sequence[Mapping[str, Any]], *, via: Face, reason: str = ""
+    workspace: Workspace,
+    notes: Sequence[Mapping[str, Any]],
+    *,
+    via: Face,
+    reason: str = "",
+    accept: bool = False,
 ) -> NoteReport:
     """Propose new notes, all or none. Each is given as the fields of a `NoteContent`.
 
-    Only an editor may leave the text out, to be written in the patch's file.
+    Only an editor may leave the text out, to be written in the patch's file. With `accept`, the
+    proposer is the reviewer too, and no patch is left pending whatever happens.
     """
     refuse_agent_if_braked(workspace, via)
     with editing_notes(workspace):
         notebook = notebook_of(workspace, workspace.tree)
-        outcomes = [_addition(workspace, notebook, fields, via, reason) for fields in notes]
-        return _report(workspace, notebook, outcomes)
+        outcomes = [addition(workspace, notebook, fields, via, reason) for fields in notes]
+        return _write(workspace, notebook, outcomes, via if accept else None)
 
 
-def propose_comment(workspace: Workspace, path: str, line: int, *, via: Face) -> NoteReport:
+def propose_comment(
+    workspace: Workspace, path: str, line: int, *, via: Face, accept: bool = False
+) -> NoteReport:
     """Propose the `INVARIANT:` or `SAFETY:` comment on a line as a note on the code under it."""
     comment = comment_at(workspace.tree, path, line)
     if comment is None:
         raise TruemapError(f"{path}:{line} has no INVARIANT: or SAFETY: comment")
     fields = {"kind": "invariant", "text": comment.text, "anchors": [comment.ref]}
-    return propose_notes(workspace, [fields], via=via, reason=f"From a comment in {path}.")
+    reason = f"From a comment in {path}."
+    return propose_notes(workspace, [fields], via=via, reason=reason, accept=accept)
 
 
 def propose_changes(
@@ -57,19 +66,22 @@ def propose_changes(
     via: Face,
     reason: str = "",
     changes: Mapping[str, Any] | None = None,
+    accept: bool = False,
 ) -> NoteReport:
     """Propose to revise, confirm or retire notes, all or none. `changes` are a revision's fields.
 
-    Confirming a note whose code has moved revises its anchors.
+    Each is named by its id or by a ref. Confirming a note whose code has moved revises its anchors.
     """
     refuse_agent_if_braked(workspace, via)
     with editing_notes(workspace):
         notebook = notebook_of(workspace, workspace.tree)
         patches = [
             _change(workspace, notebook, action, note, changes or {}, via, reason)
-            for note in dict.fromkeys(map(notebook.note, notes))
+            for note in _subjects(workspace, notebook, action, notes)
         ]
-        return _report(workspace, notebook, patches)
+        if not patches:
+            return NoteReport(warnings=("Every note there is fresh, so none was confirmed.",))
+        return _write(workspace, notebook, patches, via if accept else None)
 
 
 def import_proposals(workspace: Workspace, output: dict[str, Any]) -> ImportReport:
@@ -89,21 +101,11 @@ def import_proposals(workspace: Workspace, output: dict[str, Any]) -> ImportRepo
                 invalid.append(InvalidProposal(number=number, message=str(error)))
         if invalid:
             return ImportReport(invalid=tuple(invalid))
-        report = _report(workspace, notebook, outcomes)
+        report = _write(workspace, notebook, outcomes)
         return ImportReport(patches=report.patches, warnings=report.warnings)
 
 
-def _from_worker(workspace: Workspace, notebook: Notebook, fields: object) -> Patch | Note:
-    if not isinstance(fields, dict):
-        raise TruemapError("it must be a JSON object")
-    step = validate(WorkerProposal, _given(fields))
-    if step.action == "add":
-        return _addition(workspace, notebook, step.fields(), "worker", step.reason)
-    note = notebook.note(step.note)
-    return _change(workspace, notebook, step.action, note, step.fields(), "worker", step.reason)
-
-
-def _addition(
+def addition(
     workspace: Workspace, notebook: Notebook, fields: Mapping[str, Any], via: Face, reason: str
 ) -> Patch | Note:
     """The patch, or the fresh note that already says this."""
@@ -115,6 +117,30 @@ def _addition(
     if notebook.verdict(twin).state == "fresh":
         return twin
     return _patch(workspace, notebook, "confirm", twin, None, via, reason)
+
+
+def _from_worker(workspace: Workspace, notebook: Notebook, fields: object) -> Patch | Note:
+    if not isinstance(fields, dict):
+        raise TruemapError("it must be a JSON object")
+    step = validate(WorkerProposal, _given(fields))
+    if step.action == "add":
+        return addition(workspace, notebook, step.fields(), "worker", step.reason)
+    note = notebook.note(step.note)
+    return _change(workspace, notebook, step.action, note, step.fields(), "worker", step.reason)
+
+
+def _subjects(
+    workspace: Workspace, notebook: Notebook, action: Action, names: Sequence[str]
+) -> list[Note]:
+    """A ref confirms all there that awaits review. It revises or retires only a single note."""
+    notes = []
+    for name in names:
+        if action == "confirm" and not is_id(notebook, name):
+            there = notes_meant(workspace, notebook, name)
+            notes += [note for note in there if needs_review(notebook.view(note))]
+        else:
+            notes.append(note_meant(workspace, notebook, name))
+    return list(dict.fromkeys(notes))
 
 
 def _change(
@@ -188,17 +214,18 @@ def _patch(
     return patch
 
 
-def _report(
-    workspace: Workspace, notebook: Notebook, outcomes: Sequence[Patch | Note]
+def _write(
+    workspace: Workspace,
+    notebook: Notebook,
+    outcomes: Sequence[Patch | Note],
+    accepted_via: Face | None = None,
 ) -> NoteReport:
-    """Write the patches among some outcomes."""
-    patches = {each.id: each for each in outcomes if isinstance(each, Patch)}
+    """Write the patches among some outcomes, or else their acceptances: all or none."""
+    patches = tuple({each.id: each for each in outcomes if isinstance(each, Patch)}.values())
     existing = [notebook.view(each) for each in outcomes if isinstance(each, Note)]
-    with ExitStack() as undo:
-        for patch in patches.values():
-            if not os.path.lexists(workspace.root / path_of(PATCHES, patch.id)):
-                undo.callback(workspace.project.delete, PATCHES, patch.id)
-            workspace.project.write(patch)
-        undo.pop_all()
-    warnings = tuple(f"Note {each.id} already says this." for each in existing)
-    return NoteReport(notes=tuple(existing), patches=tuple(patches.values()), warnings=warnings)
+    if accepted_via:
+        done = reviews.record(workspace, reviews.acceptances(workspace, patches, accepted_via))
+    else:
+        done = NoteReport(patches=patches, warnings=workspace.project.change(patches))
+    warnings = (*(f"Note {each.id} already says this." for each in existing), *done.warnings)
+    return done.model_copy(update={"notes": (*existing, *done.notes), "warnings": warnings})

@@ -26,16 +26,14 @@ def prune(workspace: Workspace) -> PruneReport:
             raise TruemapError(f"{path}:{line}: {message}; mend it before pruning")
         spared = _contested(ledger, _changed_on_open_branches(workspace.git))
         notes, receipts = prunable(ledger, spared)
-        for folder, ids in ((NOTES, notes), (RECEIPTS, receipts)):
-            for id in ids:
-                workspace.project.delete(folder, id)
+        paths = [path_of(NOTES, id) for id in notes] + [path_of(RECEIPTS, id) for id in receipts]
+        warnings = workspace.project.change(deleted=paths)
     warning = (
         f"Left the files of {count(len(spared), 'note')} that unmerged branches change "
         f"({', '.join(sorted(spared))}); merge or delete those branches, then prune again."
     )
-    return PruneReport(
-        notes=tuple(notes), receipts=tuple(receipts), warnings=(warning,) if spared else ()
-    )
+    warnings += (warning,) if spared else ()
+    return PruneReport(notes=tuple(notes), receipts=tuple(receipts), warnings=warnings)
 
 
 def _contested(ledger: Ledger, changed: set[str]) -> set[str]:

@@ -1,6 +1,8 @@
 """Accepts and rejects pending patches. This is the only way that a note changes."""
 
+import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from truemap.features.anchor_records import full_records, glance
 from truemap.features.ignored_notes import ignored_notes
@@ -10,46 +12,70 @@ from truemap.features.reviewed_code import keep_reviewed
 from truemap.workspace.workspace import Workspace
 from truemap_graph import review
 from truemap_graph.documents.explanation import NoteReport
-from truemap_graph.documents.notes import Face, Note, NoteContent, Patch, Receipt
+from truemap_graph.documents.notes import AGENT_FACES, Face, Note, NoteContent, Patch, Receipt
 from truemap_graph.errors import TruemapError
 from truemap_graph.store.project import NOTES, PATCHES, path_of
 
 
+class Outcome(NamedTuple):
+    """A review that is still to be written."""
+
+    patch: Patch
+    receipt: Receipt
+    note: Note | None = None
+
+
 def accept(workspace: Workspace, ids: Sequence[str], *, via: Face, reason: str = "") -> NoteReport:
-    """Accept patches, or none of them if one must be refused."""
-    warnings: list[str] = []
+    """Accept patches, all or none."""
     with editing_notes(workspace):
-        shown, saved = notebook_of(workspace, workspace.tree), _saved_notebook(workspace)
-        patches = pending_patches(shown, ids)
-        for note in {patch.note for patch in patches}:
-            if len(rivals := [patch.id for patch in patches if patch.note == note]) > 1:
-                raise TruemapError(f"{' and '.join(rivals)} both change note {note}; accept one")
-        outcomes = [_acceptance(workspace, shown, saved, each, via, reason) for each in patches]
-        for patch, receipt, note_after in outcomes:
-            # A review that is interrupted is completed from the patch's file, so that comes first.
-            if patch != saved.ledger.pending.get(patch.id):
-                workspace.project.write(patch)
-            warnings += _record(workspace, receipt, note_after)
-            keep_reviewed(workspace, saved.tree, receipt.anchors)
-    return _report(workspace, patches, [receipt for _, receipt, _ in outcomes], warnings)
+        patches = pending_patches(notebook_of(workspace, workspace.tree), ids)
+        return record(workspace, acceptances(workspace, patches, via, reason))
 
 
 def reject(workspace: Workspace, ids: Sequence[str], *, via: Face, reason: str = "") -> NoteReport:
+    """Reject patches, all or none."""
     with editing_notes(workspace):
-        patches = pending_patches(_saved_notebook(workspace), ids)
-        receipts = [
-            review.rejection(Receipt, patch, review_now(workspace, via, reason))
-            for patch in patches
+        outcomes = [
+            Outcome(patch, review.rejection(Receipt, patch, review_now(workspace, via, reason)))
+            for patch in pending_patches(_saved_notebook(workspace), ids)
         ]
-        warnings = [each for receipt in receipts for each in _record(workspace, receipt, None)]
-    return _report(workspace, patches, receipts, warnings)
+        return record(workspace, outcomes)
 
 
-def accept_proposed(workspace: Workspace, proposed: NoteReport, *, via: Face) -> NoteReport:
-    """Accept what the reviewer has just proposed."""
-    done = accept(workspace, [patch.id for patch in proposed.patches], via=via)
-    return done.model_copy(
-        update={"notes": proposed.notes + done.notes, "warnings": proposed.warnings + done.warnings}
+def acceptances(
+    workspace: Workspace, patches: Sequence[Patch], via: Face, reason: str = ""
+) -> list[Outcome]:
+    """What accepting some patches would write, unless one must be refused. They need no files."""
+    if via in AGENT_FACES:
+        raise TruemapError("only a person accepts a patch")
+    first: dict[str, str] = {}
+    for patch in patches:
+        if (rival := first.setdefault(patch.note, patch.id)) != patch.id:
+            raise TruemapError(f"{rival} and {patch.id} both change note {patch.note}; accept one")
+    shown, saved = notebook_of(workspace, workspace.tree), _saved_notebook(workspace)
+    outcomes = [_acceptance(workspace, shown, saved, each, via, reason) for each in patches]
+    keep_reviewed(workspace, saved.tree, [r for each in outcomes for r in each.receipt.anchors])
+    return outcomes
+
+
+def record(workspace: Workspace, outcomes: Sequence[Outcome]) -> NoteReport:
+    """Write some reviews, all or none, inside `editing_notes`."""
+    if not outcomes:
+        return NoteReport()
+    patches, receipts, notes = zip(*outcomes, strict=True)
+    paths = [path_of(PATCHES, patch.id) for patch in patches]
+    warnings = workspace.project.change(
+        [*receipts, *filter(None, notes)],
+        [path for path in paths if os.path.lexists(workspace.root / path)],
+    )
+    workspace.forget()
+    notebook = notebook_of(workspace, workspace.tree)
+    live = (notebook.ledger.notes.get(r.note) for r in receipts if r.verdict == "accepted")
+    return NoteReport(
+        notes=tuple(notebook.view(note) for note in live if note),
+        patches=patches,
+        receipts=receipts,
+        warnings=(*warnings, *signature(workspace)[1], *ignored_notes(workspace)),
     )
 
 
@@ -66,25 +92,13 @@ def pending_patches(notebook: Notebook, ids: Sequence[str]) -> list[Patch]:
     return list(found.values())
 
 
-def _record(workspace: Workspace, receipt: Receipt, note: Note | None) -> list[str]:
-    """A review counts once its receipt is written, so a later failure is only a warning."""
-    workspace.project.write(receipt)
-    try:
-        if note:
-            workspace.project.write(note)
-        workspace.project.delete(PATCHES, receipt.patch)
-    except TruemapError as error:
-        return [f"The review counts, and the next change to a note tidies up after it: {error}."]
-    return []
-
-
 def _saved_notebook(workspace: Workspace) -> Notebook:
     return notebook_of(workspace, workspace.saved_tree())
 
 
 def _acceptance(
     workspace: Workspace, shown: Notebook, saved: Notebook, patch: Patch, via: Face, reason: str
-) -> tuple[Patch, Receipt, Note | None]:
+) -> Outcome:
     note_path = path_of(NOTES, patch.note)
     if broken := next((each for each in saved.invalid if each.path == note_path), None):
         raise TruemapError(f"{note_path}:{broken.line}: {broken.message}; mend it first")
@@ -97,7 +111,8 @@ def _acceptance(
             content, patch = exact, patch.model_copy(update={"content": exact})
         _require_saved(shown, saved, content)
         records = full_records(saved.tree, content)
-    return patch, *review.accept(patch, saved.ledger, records, review_now(workspace, via, reason))
+    reviewed = review_now(workspace, via, reason)
+    return Outcome(patch, *review.accept(patch, saved.ledger, records, reviewed))
 
 
 def _require_saved(shown: Notebook, saved: Notebook, content: NoteContent) -> None:
@@ -110,19 +125,4 @@ def _require_saved(shown: Notebook, saved: Notebook, content: NoteContent) -> No
 
 
 def _unsaved(path: str) -> TruemapError:
-    return TruemapError(f"{path} has unsaved changes; save it, then accept the patch")
-
-
-def _report(
-    workspace: Workspace, patches: list[Patch], receipts: list[Receipt], warnings: list[str]
-) -> NoteReport:
-    notebook = notebook_of(workspace, workspace.tree)
-    live = (notebook.ledger.notes.get(r.note) for r in receipts if r.verdict == "accepted")
-    return NoteReport(
-        notes=tuple(notebook.view(note) for note in live if note),
-        patches=tuple(patches),
-        receipts=tuple(receipts),
-        warnings=(*warnings, *signature(workspace)[1], *ignored_notes(workspace))
-        if receipts
-        else (),
-    )
+    return TruemapError(f"{path} has unsaved changes; save it, and try again")

@@ -13,21 +13,27 @@ from truemap_analyzers.git import GitError
 from truemap_graph.errors import TruemapError
 from truemap_graph.ids import digest
 from truemap_graph.store.files import make_private_folder, write_atomically
+from truemap_graph.store.handover import handing_over, open_settled
 from truemap_graph.store.memory_index import MemoryIndex
 from truemap_graph.store.private import PrivateStore, open_private
 
 _ID_FILE = "truemap-id"
+_STORE = "private.sqlite"
 
 
 @contextmanager
 def private_store(workspace: Workspace, *, write: bool = False) -> Iterator[PrivateStore]:
     """Memory, pending shares, the brake and their receipts."""
-    path = private_folder(workspace, write=write) / "private.sqlite"
-    with open_private(path, write=write) as store:
+    with open_settled(private_folder(workspace, write=write) / _STORE, write=write) as store:
         if write:
             # The first writer makes the index, so that readers need not race to.
             MemoryIndex(store)
         yield store
+
+
+def private_handover(workspace: Workspace) -> AbstractContextManager[None]:
+    """For a step that writes both in the private store and outside it. See `handing_over`."""
+    return handing_over(private_folder(workspace, write=True) / _STORE)
 
 
 def foreign_store(

@@ -130,14 +130,13 @@ def _change(arguments: Namespace, workspace: Workspace) -> MemoryReport:
         accept = action == "accept"
         return steps.review_memories(workspace, arguments.ids, accept=accept, reason=reason)
     if action == "add":
-        report = steps.remember(workspace, fields, via="cli", reason=reason)
-    elif action == "revise" and not fields:
+        return steps.remember(workspace, fields, via="cli", reason=reason, accept=arguments.accept)
+    if action == "revise" and not fields:
         raise TruemapError("say what to revise, such as --text or --anchor; or confirm the memory")
-    else:
-        report = steps.change_memories(
-            workspace, action, arguments.ids, via="cli", reason=reason, changes=fields
-        )
-    return steps.accept_proposed(workspace, report) if arguments.accept else report
+    ids, accept = arguments.ids, arguments.accept
+    return steps.change_memories(
+        workspace, action, ids, via="cli", reason=reason, changes=fields, accept=accept
+    )
 
 
 def _add_fields(parser: ArgumentParser, kind: str, *, required: bool) -> None:

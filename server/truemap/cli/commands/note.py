@@ -9,7 +9,6 @@ from truemap.cli.output import Reply
 from truemap.cli.parser import add_role, subcommand, text
 from truemap.features.note_lists import list_notes, show_notes
 from truemap.features.proposals import import_proposals, propose_changes, propose_notes
-from truemap.features.reviews import accept_proposed
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteReport
 from truemap_graph.documents.freshness import State
@@ -38,7 +37,9 @@ def configure(parser: ArgumentParser) -> None:
     retire = subcommand(actions, "retire", "propose that a note no longer applies")
     show = subcommand(actions, "show", "show notes in full")
     for each in (revise, confirm, retire, show):
-        each.add_argument("notes", metavar="NOTE", nargs="+", help="a note's id, or its start")
+        each.add_argument(
+            "notes", metavar="NOTE", nargs="+", help="an id, its start, or a ref", type=text
+        )
     for each in (add, revise, confirm, retire):
         each.add_argument("--reason", default="", type=text, help="why, for the record")
         each.add_argument("--accept", action="store_true", help="accept the patch at once")
@@ -62,16 +63,16 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
         return Reply(report, shown, warnings=report.warnings, verbatim=True)
     if arguments.action == "import":
         return _import(workspace, arguments.file)
-    fields = _fields(arguments)
+    fields, reason, accept = _fields(arguments), arguments.reason, arguments.accept
     if arguments.action == "add":
-        report = propose_notes(workspace, [fields], via="cli", reason=arguments.reason)
+        report = propose_notes(workspace, [fields], via="cli", reason=reason, accept=accept)
     elif arguments.action == "revise" and not fields:
         raise TruemapError("say what to revise, such as --text or --anchor; or confirm the note")
     else:
-        action, notes, reason = arguments.action, arguments.notes, arguments.reason
-        report = propose_changes(workspace, action, notes, via="cli", reason=reason, changes=fields)
-    if arguments.accept:
-        report = accept_proposed(workspace, report, via="cli")
+        action, notes = arguments.action, arguments.notes
+        report = propose_changes(
+            workspace, action, notes, via="cli", reason=reason, changes=fields, accept=accept
+        )
     return Reply(report, outcome(report), warnings=report.warnings)
 
 

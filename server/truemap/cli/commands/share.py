@@ -8,8 +8,7 @@ from truemap.cli.given_files import read_given
 from truemap.cli.note_text import outcome
 from truemap.cli.output import Reply
 from truemap.cli.parser import subcommand, text
-from truemap.features.reviews import accept_proposed
-from truemap.features.sharing import discovery, foreign, publications, shares
+from truemap.features.sharing import discovery, foreign, publications, share_reviews, shares
 from truemap.features.sharing.exporting import export_bundle
 from truemap.features.sharing.work_ledger import work_ledger
 from truemap.workspace.remotes import remote_of
@@ -89,13 +88,12 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
             return pending_reply(shares.propose_share(workspace, id, to, changes, reason=reason))
         case "review":
             return pending_reply(shares.pending_shares(workspace))
-        case "accept" | "reject":
-            accept = arguments.action == "accept"
-            report = shares.review_share(
-                workspace, arguments.id, accept=accept, reason=arguments.reason
-            )
-            rejected = f"Rejected share {report.receipts[0].patch}."
-            return _reply(report, share_text.accepted(report) if accept else rejected)
+        case "accept":
+            report = share_reviews.accept_share(workspace, arguments.id, arguments.reason)
+            return _reply(report, share_text.accepted(report))
+        case "reject":
+            report = share_reviews.reject_share(workspace, arguments.id, arguments.reason)
+            return _reply(report, f"Rejected share {report.receipts[0].patch}.")
         case "list":
             report = publications.list_published(workspace)
             listed = "\n\n".join(map(share_text.public_in_full, report.published))
@@ -113,9 +111,10 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
             listed = "\n\n".join(map(share_text.foreign_in_full, report.foreign))
             return _reply(report, listed or "No foreign document matches.")
         case "adopt":
-            id, anchors = arguments.id, arguments.anchors
-            notes = foreign.propose_adoption(workspace, id, anchors, arguments.reason)
-            notes = accept_proposed(workspace, notes, via="cli") if arguments.accept else notes
+            id, anchors, reason = arguments.id, arguments.anchors, arguments.reason
+            notes = foreign.propose_adoption(
+                workspace, id, anchors, reason, accept=arguments.accept
+            )
             return Reply(notes, outcome(notes), warnings=notes.warnings)
         case "forget":
             report = foreign.forget_publisher(workspace, arguments.publisher)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from truemap.features.anchored_code import AnchoredCode
-from truemap.features.note_writing import new_id, timestamp
+from truemap.features.note_writing import new_id, review_now, timestamp
 from truemap.features.notebook import one_id
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
@@ -28,7 +28,8 @@ def memories_of(workspace: Workspace, *, write: bool = False) -> Iterator["Memor
         memories = Memories(workspace, store)
         for id in memories.due if write else ():
             if memory := store.get(Memory, id):
-                memories.end(memory, "expire", Review(new_id("r"), "", "file", timestamp()))
+                review = Review(new_id("r"), "", "file", timestamp())
+                memories.write(*ended(memory, "expire", review))
         yield memories
 
 
@@ -93,15 +94,6 @@ class Memories:
         self.store.delete(patch)
         self.index.remove(patch.id)
 
-    def end(self, memory: Memory, action: str, review: Review) -> StepReceipt:
-        """Take a step that no patch proposes: expiring, or being taken up."""
-        step = bare_step(memory.id, action, review.via)
-        state = next_state(step, profile_of(memory.kind), memory.state, memory)
-        verdict = "accepted" if review.reviewer else "recorded"
-        receipt = receipt_of(StepReceipt, step, review, verdict=verdict)
-        self.write(memory.model_copy(update={"state": state}), receipt)
-        return receipt
-
     def _one(self, model: type[Owned], start: str, what: str, listing: str) -> Owned:
         ours = {each.id: each for each in self.store.starting(model, start) if self._is_ours(each)}
         return ours[one_id(start, list(ours), what, listing)]
@@ -113,5 +105,24 @@ class Memories:
         return memory.model_copy(update={"state": "expired"}) if memory.id in self.due else memory
 
 
-def bare_step(id: str, action: str, via: Face) -> Proposal:
+def ended(memory: Memory, action: str, review: Review) -> tuple[Memory, StepReceipt]:
+    """After a step that no patch proposes: expiring, or being taken up."""
+    step = _bare_step(memory.id, action, review.via)
+    state = next_state(step, profile_of(memory.kind), memory.state, memory)
+    verdict = "accepted" if review.reviewer else "recorded"
+    receipt = receipt_of(StepReceipt, step, review, verdict=verdict)
+    return memory.model_copy(update={"state": state}), receipt
+
+
+def operators_step(
+    workspace: Workspace, id: str, action: str, reason: str = "", **fields: object
+) -> StepReceipt:
+    """The receipt of a step that a person takes at the command line, with no patch."""
+    review = review_now(workspace, "cli", reason)
+    return receipt_of(
+        StepReceipt, _bare_step(id, action, "cli"), review, verdict="accepted", **fields
+    )
+
+
+def _bare_step(id: str, action: str, via: Face) -> Proposal:
     return Proposal(id=new_id("q"), action=action, note=id, via=via)

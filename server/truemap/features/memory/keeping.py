@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from truemap.features.memory.access import Memories, bare_step, memories_of
+from truemap.features.memory.access import Memories, memories_of, operators_step
 from truemap.features.memory.vectors import discard_vectors
-from truemap.features.note_writing import review_now
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.memory import (
     Memory,
@@ -14,7 +13,6 @@ from truemap_graph.documents.memory import (
     StepReceipt,
 )
 from truemap_graph.memory import is_alive, profile_of
-from truemap_graph.review import receipt_of
 
 
 def list_memories(
@@ -83,8 +81,7 @@ def erase_memories(workspace: Workspace, ids: Sequence[str] | None) -> MemoryRep
                 memories.delete_patch(patch)
             memories.index.remove(id)
             memories.store.delete_about(id)
-            step, review = bare_step(id, "erase", "cli"), review_now(workspace, "cli", "")
-            receipts.append(receipt_of(StepReceipt, step, review, verdict="accepted"))
+            receipts.append(operators_step(workspace, id, "erase"))
             memories.store.put(receipts[-1], id)
     warnings = (
         f"All vectors of role {role} are gone; `truemap embed` makes more." for role in lost

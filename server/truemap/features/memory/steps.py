@@ -37,7 +37,12 @@ _WITH_CONTENT = ("revise", "promote")
 
 
 def remember(
-    workspace: Workspace, fields: Mapping[str, Any], *, via: Face, reason: str = ""
+    workspace: Workspace,
+    fields: Mapping[str, Any],
+    *,
+    via: Face,
+    reason: str = "",
+    accept: bool = False,
 ) -> MemoryReport:
     """Add a memory to the workspace's role, given as the fields of a `MemoryContent`."""
     given = {"kind": "observation", **_with_exact_code(workspace, fields), "role": workspace.role}
@@ -49,11 +54,12 @@ def remember(
         ]
         passing = "add" in profile_of(content.kind).unreviewed
         if twin := next((each for each in twins if passing or each.kind == content.kind), None):
-            return _repeat(memories, twin, via, reason)
+            return _repeat(memories, twin, via, reason, accept)
         if twin := next((t for t in twins if "add" in profile_of(t.kind).unreviewed), None):
-            return _take(memories, [_patch(memories, "promote", twin, content, via, reason)], via)
+            promotion = _patch(memories, "promote", twin, content, via, reason)
+            return _take(memories, [promotion], via, accept)
         warnings = _of_a_new_role(memories)
-        report = _take(memories, [_patch(memories, "add", None, content, via, reason)], via)
+        report = _take(memories, [_patch(memories, "add", None, content, via, reason)], via, accept)
         return report.model_copy(update={"warnings": (*report.warnings, *warnings)})
 
 
@@ -65,6 +71,7 @@ def change_memories(
     via: Face,
     reason: str = "",
     changes: Mapping[str, Any] | None = None,
+    accept: bool = False,
 ) -> MemoryReport:
     """Propose one step for some memories, all or none. `changes` are the fields that differ."""
     given = {"kind": "lesson"} if action == "promote" else {}
@@ -77,7 +84,7 @@ def change_memories(
                 patches.append(_confirmation(memories, memory, via, reason))
             else:
                 patches.append(_patch(memories, action, memory, content, via, reason))
-        return _take(memories, patches, via)
+        return _take(memories, patches, via, accept)
 
 
 def review_memories(
@@ -97,19 +104,6 @@ def review_memories(
         return _report(memories, [], receipts)
 
 
-def accept_proposed(workspace: Workspace, proposed: MemoryReport) -> MemoryReport:
-    """Accept what the reviewer has just proposed."""
-    if not proposed.patches:
-        return proposed
-    done = review_memories(workspace, [patch.id for patch in proposed.patches], accept=True)
-    changed = {memory.id for memory in done.memories}
-    return MemoryReport(
-        memories=(*(each for each in proposed.memories if each.id not in changed), *done.memories),
-        receipts=proposed.receipts + done.receipts,
-        warnings=proposed.warnings,
-    )
-
-
 def _of_a_new_role(memories: Memories) -> list[str]:
     """A misspelt role would keep what it is told where no agent looks."""
     role, known = memories.workspace.role, roles_of(memories.workspace.config)
@@ -118,12 +112,12 @@ def _of_a_new_role(memories: Memories) -> list[str]:
     return [f"Role {role} is new, and has no prompt. The roles with one: {', '.join(known)}."]
 
 
-def _repeat(memories: Memories, twin: Memory, via: Face, reason: str) -> MemoryReport:
+def _repeat(memories: Memories, twin: Memory, via: Face, reason: str, accept: bool) -> MemoryReport:
     """Saying it again renews what is passing, and proposes to confirm what has gone stale."""
     patches = []
     if memories.view(twin).freshness != "fresh":
         patches.append(_confirmation(memories, twin, via, reason))
-    report = _take(memories, patches, via)
+    report = _take(memories, patches, via, accept)
     said = {"warnings": (f"Memory {twin.id} already says this.",)}
     return report.model_copy(update={"memories": report.memories or (memories.view(twin),), **said})
 
@@ -204,19 +198,23 @@ def _patch(
     return review.collapse(validate(MemoryPatch, fields), memories.patches())
 
 
-def _take(memories: Memories, patches: list[MemoryPatch], via: Face) -> MemoryReport:
+def _take(memories: Memories, patches: list[MemoryPatch], via: Face, accept: bool) -> MemoryReport:
+    """With `accept`, the proposer reviews what needs that, in the same transaction."""
     if via in AGENT_FACES:
         refuse_if_braked(memories.store)
     waiting, receipts = [], []
     for patch in patches:
         current = memories.get(patch.note)
         _after(memories, patch, current)
-        if needs_review(patch, current):
+        reviewed = review_now(memories.workspace, via, "")
+        if not needs_review(patch, current):
+            receipts.append(_apply(memories, patch, reviewed._replace(reviewer="")))
+        elif accept and via not in AGENT_FACES:
+            memories.delete_patch(patch)
+            receipts.append(_apply(memories, patch, reviewed))
+        else:
             memories.write_patch(patch)
             waiting.append(patch)
-        else:
-            unreviewed = review_now(memories.workspace, via, "")._replace(reviewer="")
-            receipts.append(_apply(memories, patch, unreviewed))
     return _report(memories, waiting, receipts)
 
 

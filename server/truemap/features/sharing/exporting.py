@@ -1,11 +1,12 @@
 """Exports one scope's documents as a bundle, to where its policy allows."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from truemap.features.memory.access import bare_step, memories_of
-from truemap.features.note_writing import review_now, timestamp
+from truemap.features.memory.access import memories_of, operators_step
+from truemap.features.note_writing import timestamp
 from truemap.features.notebook import notebook_of
 from truemap.features.sharing.publications import (
     edited,
@@ -14,17 +15,19 @@ from truemap.features.sharing.publications import (
     shared_note,
 )
 from truemap.features.sharing.screening import what_must_stay
-from truemap.workspace.private_data import private_store
+from truemap.workspace.listing import printable
+from truemap.workspace.private_data import private_handover, private_store
 from truemap.workspace.remotes import Remote, connected
 from truemap.workspace.user_settings import user_settings_path
 from truemap.workspace.workspace import Workspace
+from truemap_analyzers.git import GitError
 from truemap_graph.bundles import branch_of, format_bundle, make_bundle, parse_bundle
 from truemap_graph.documents.memory import StepReceipt
 from truemap_graph.documents.sharing import Bundle, SharedKind, SharedNote, ShareReport
 from truemap_graph.errors import TruemapError
-from truemap_graph.review import receipt_of
 from truemap_graph.scopes import POLICIES
 from truemap_graph.store.files import write_atomically
+from truemap_graph.store.handover import Witness, set_aside
 from truemap_graph.text_formats import FormatError
 
 
@@ -46,18 +49,12 @@ def export_bundle(
     documents = [each for each in found if isinstance(each, SharedNote)]
     warnings = [each for each in found if isinstance(each, str)]
     bundle = make_bundle(publisher, scope, topics, documents, timestamp())
-    step, review = bare_step(publisher, "export", "cli"), review_now(workspace, "cli", "")
-    if isinstance(destination, Remote):
-        place = f"{destination.label}, branch {branch_of(bundle)}"
-        warnings += [] if _push(bundle, destination) else ["The remote had these already."]
-    else:
-        place = str(destination)
-        _save(bundle, destination)
-    receipt = receipt_of(
-        StepReceipt, step, review, verdict="accepted", note_hash=bundle.checksum, reason=place
-    )
-    with private_store(workspace, write=True) as store:
-        store.put(receipt, f"exports of {publisher}")
+    place = _place(bundle, destination)
+    receipt = operators_step(workspace, publisher, "export", place, note_hash=bundle.checksum)
+    if isinstance(destination, Path):
+        _save(workspace, bundle, destination, receipt)
+    elif not _push(workspace, bundle, destination, receipt):
+        warnings.append("The remote had these already.")
     return ShareReport(
         published=bundle.documents, destination=place, receipts=(receipt,), warnings=tuple(warnings)
     )
@@ -114,23 +111,48 @@ def _project(workspace: Workspace, topics: Collection[str]) -> Iterator[SharedNo
                 yield shared_note(view, note.id, **fields)
 
 
-def _save(bundle: Bundle, path: Path) -> None:
-    try:
-        write_atomically(path, format_bundle(bundle))
-    except (OSError, ValueError) as error:
-        raise TruemapError(f"cannot write {path} ({getattr(error, 'strerror', error)})") from None
+def _place(bundle: Bundle, destination: Path | Remote) -> str:
+    if isinstance(destination, Remote):
+        return f"{destination.label}, branch {branch_of(bundle)}"
+    return printable(str(destination))
 
 
-def _push(bundle: Bundle, remote: Remote) -> bool:
-    """False if the branch holds the same documents. Its history is never rewritten."""
+def _save(workspace: Workspace, bundle: Bundle, path: Path, receipt: StepReceipt) -> None:
+    with private_handover(workspace):
+        with private_store(workspace, write=True) as store:
+            witness = Witness(path.parent, path.name, bundle.checksum)
+            set_aside(store, witness, _exports_of(bundle), [receipt])
+        try:
+            write_atomically(path, format_bundle(bundle))
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise TruemapError(f"cannot write {path} ({cause})") from None
+
+
+def _push(workspace: Workspace, bundle: Bundle, remote: Remote, receipt: StepReceipt) -> bool:
+    """False if the branch holds the same documents. Its history is never rewritten.
+
+    No later command could tell whether an interrupted push arrived, so the receipt comes first.
+    """
     branch = branch_of(bundle)
     with connected(remote) as connection:
-        if connection.fetch(branch):
-            try:
+        is_new = True
+        # A good bundle replaces a damaged one.
+        with suppress(FormatError):
+            if connection.fetch(branch):
                 held = parse_bundle(connection.read(branch))
-                if (held.documents, held.topics) == (bundle.documents, bundle.topics):
-                    return False
-            except FormatError:
-                pass  # A good bundle replaces a damaged one.
-        connection.push(branch, format_bundle(bundle), bundle.publisher)
-    return True
+                is_new = (held.documents, held.topics) != (bundle.documents, bundle.topics)
+        with private_store(workspace, write=True) as store:
+            store.put(receipt, _exports_of(bundle))
+        try:
+            if is_new:
+                connection.push(branch, format_bundle(bundle), bundle.publisher)
+        except GitError:
+            with private_store(workspace, write=True) as store:
+                store.delete(receipt)
+            raise
+    return is_new
+
+
+def _exports_of(bundle: Bundle) -> str:
+    return f"exports of {bundle.publisher}"

@@ -85,7 +85,7 @@ def search_foreign(workspace: Workspace, text: str = "", limit: int = 20) -> Sha
 
 
 def propose_adoption(
-    workspace: Workspace, id: str, anchors: Sequence[str], reason: str = ""
+    workspace: Workspace, id: str, anchors: Sequence[str], reason: str = "", *, accept: bool = False
 ) -> NoteReport:
     """An ordinary patch: to add a note on this repository's code, or to revise the one adopted."""
     with foreign_store(workspace) as store:
@@ -101,13 +101,13 @@ def propose_adoption(
         if note.origin == document.origin and not anchors:
             return NoteReport(warnings=(f"Note {note.id} has adopted this version already.",))
         return propose_changes(
-            workspace, "revise", [note.id], via="cli", reason=reason, changes=fields
+            workspace, "revise", [note.id], via="cli", reason=reason, changes=fields, accept=accept
         )
     if not anchors:
         subjects = ", ".join(document.note.subjects)
         about = f"; there it was about {subjects}" if subjects else ""
         raise TruemapError(f"name the code here that {document.id} is to govern{about}")
-    return propose_notes(workspace, [fields], via="cli", reason=reason)
+    return propose_notes(workspace, [fields], via="cli", reason=reason, accept=accept)
 
 
 def forget_publisher(workspace: Workspace, publisher: str) -> ShareReport:

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from truemap.features.memory.access import bare_step
-from truemap.features.note_writing import editing_notes, review_now
+from truemap.features.memory.access import operators_step
+from truemap.features.note_writing import editing_notes
 from truemap.features.notebook import one_id
-from truemap.workspace.private_data import private_store
+from truemap.workspace.private_data import private_handover, private_store
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.memory import MemoryView, StepReceipt
 from truemap_graph.documents.sharing import Publication, SharedNote, ShareReport
 from truemap_graph.errors import TruemapError
-from truemap_graph.review import receipt_of
+from truemap_graph.store.handover import Witness, set_aside
 from truemap_graph.store.private import PrivateStore
 from truemap_graph.store.project import PUBLIC, path_of
 from truemap_graph.text_formats import validate
@@ -59,18 +59,13 @@ def shared_note(source: MemoryView | NoteView, id: str, **fields: Any) -> Shared
     return validate(SharedNote, {**fields, "id": id, "subjects": subjects})
 
 
-def publish(workspace: Workspace, note: SharedNote, source: str, reason: str) -> None:
-    step, review = bare_step(note.id, "share", "cli"), review_now(workspace, "cli", reason)
-    receipt = receipt_of(StepReceipt, step, review, verdict="accepted", note_hash=note.seal())
-    workspace.project.write(Publication(id=note.id, source=source, note=note, receipt=receipt))
-
-
 def withdraw(workspace: Workspace, id: str, reason: str = "") -> ShareReport:
     """Later bundles lack it. Whoever has an earlier one keeps that."""
-    with private_store(workspace, write=True) as store, editing_notes(workspace):
+    with editing_notes(workspace), private_handover(workspace):
         held = [each.id for each in publications_of(workspace)]
         id = one_id(id, held, "public document", "share list")
-        step, review = bare_step(id, "withdraw", "cli"), review_now(workspace, "cli", reason)
-        store.put(receipt := receipt_of(StepReceipt, step, review, verdict="accepted"), id)
-        workspace.project.delete(PUBLIC, id)
+        receipt, path = operators_step(workspace, id, "withdraw", reason), path_of(PUBLIC, id)
+        with private_store(workspace, write=True) as store:
+            set_aside(store, Witness(workspace.root, path), id, [receipt])
+        workspace.project.change(deleted=[path])
     return ShareReport(receipts=(receipt,))

@@ -1,30 +1,24 @@
-"""Proposes to share a memory or a note, and reviews that. Accepting writes a new document."""
+"""Proposes to share a memory or a note. The proposal holds the exact document that would leave."""
 
 from collections.abc import Mapping
 from typing import Any, get_args
 
 from truemap.features.memory.access import Memories, memories_of
-from truemap.features.note_writing import editing_notes, new_id, proposer, review_now
-from truemap.features.notebook import Notebook, notebook_of, one_id
-from truemap.features.proposals import propose_notes
-from truemap.features.reviews import accept_proposed
+from truemap.features.note_writing import new_id, proposer
+from truemap.features.notebook import Notebook, notebook_of
 from truemap.features.sharing.publications import (
-    PUBLISHED_AS,
     private_sources,
     publications_of,
-    publish,
     shared_note,
 )
 from truemap.features.sharing.screening import what_must_stay
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
-from truemap_graph import review
 from truemap_graph.documents.explanation import NoteView
-from truemap_graph.documents.memory import MemoryView, StepReceipt
+from truemap_graph.documents.memory import MemoryView
 from truemap_graph.documents.notes import NoteContent
 from truemap_graph.documents.sharing import Publication, Share, SharedKind, SharedScope, ShareReport
 from truemap_graph.errors import TruemapError
-from truemap_graph.memory import CITATION
 from truemap_graph.profiles import ARCHITECTURE
 from truemap_graph.scopes import POLICIES
 from truemap_graph.text_formats import validate
@@ -49,11 +43,11 @@ def propose_share(
     """
     with memories_of(workspace, write=True) as memories:
         notebook = notebook_of(workspace, workspace.tree)
-        source, base = _source(memories, notebook, id)
+        source, base = fit_to_share(memories, notebook, id)
         scope = "private" if isinstance(source, MemoryView) else "project"
         if to not in POLICIES[scope].shares_to:
             raise TruemapError(f"{source.id} is in the {to} scope already")
-        if take_up and not _can_be_taken_up(source):
+        if take_up and not can_be_taken_up(source):
             raise TruemapError(f"only a concern or an action is taken up; {source.id} is neither")
         if to == "public" and _fields(source)["kind"] not in get_args(SharedKind):
             raise TruemapError(f"a {source.kind} note means nothing without its paths, which stay")
@@ -80,7 +74,7 @@ def propose_share(
             version = earlier.note.version + 1 if earlier else 1
             document = document.model_copy(update={"version": version})
             share = validate(Share, {**proposal, "public": document})
-        _screen(memories, notebook, share, share.reason)
+        screen(memories, notebook, share, share.reason)
         # The latest proposal stands, so that two can never both become the same version.
         for rival in memories.store.about(Share, source.id):
             if rival.to == to:
@@ -94,36 +88,7 @@ def pending_shares(workspace: Workspace) -> ShareReport:
         return ShareReport(shares=tuple(store.all(Share)))
 
 
-def review_share(workspace: Workspace, id: str, *, accept: bool, reason: str = "") -> ShareReport:
-    """One at a time, since what has left cannot be called back."""
-    with memories_of(workspace, write=True) as memories:
-        pending = {share.id: share for share in memories.store.all(Share)}
-        share = pending[one_id(id, list(pending), "pending share", "share review")]
-        reviewed = review_now(workspace, "cli", reason or share.reason * accept)
-        memories.store.delete(share)
-        notebook = notebook_of(workspace, workspace.tree)
-        if not accept:
-            refusal = review.rejection(StepReceipt, share, reviewed)
-            memories.store.put(refusal, share.note)
-            return ShareReport(receipts=(refusal,), warnings=_left(workspace, notebook, share))
-        prefix = CITATION if share.source_scope == "private" else "note:"
-        source, base = _source(memories, notebook, prefix + share.note)
-        if base != share.base:
-            raise TruemapError(f"{source.id} changed since share {share.id}; propose it again")
-        _screen(memories, notebook, share, reviewed.reason)
-        report, made = _write(workspace, share, reviewed.reason)
-        receipt = review.receipt_of(
-            StepReceipt, share, reviewed, verdict="accepted", note_hash=base, evidence=[made]
-        )
-        memories.store.put(receipt, share.note)
-        receipts = [receipt]
-        if share.content and share.content.kind == "work" and _can_be_taken_up(source):
-            taken_up = reviewed._replace(id=new_id("r"))
-            receipts.append(memories.end(memories.named(source.id), "take-up", taken_up))
-        return report.model_copy(update={"receipts": tuple(receipts)})
-
-
-def _source(memories: Memories, notebook: Notebook, id: str) -> tuple[Source, str]:
+def fit_to_share(memories: Memories, notebook: Notebook, id: str) -> tuple[Source, str]:
     """A memory or a note that is fit to share, and its hash."""
     source: Source
     if not id.startswith("m") or any(each.startswith(id) for each in notebook.ledger.written):
@@ -143,8 +108,19 @@ def _source(memories: Memories, notebook: Notebook, id: str) -> tuple[Source, st
     return source, base
 
 
-def _can_be_taken_up(source: Source) -> bool:
+def can_be_taken_up(source: Source) -> bool:
     return isinstance(source, MemoryView) and source.profile == "agency"
+
+
+def screen(memories: Memories, notebook: Notebook, share: Share, reason: str) -> None:
+    """Refuses a share that would take something private with it."""
+    leaving = share.content or share.public
+    assert leaving
+    note_ids = notebook.ledger.written if share.public else ()
+    parts = {"text": leaving.text, "topic": leaving.topic, "reason": reason}
+    for name, text in parts.items():
+        if found := what_must_stay(memories.workspace, memories.store, text, note_ids):
+            raise TruemapError(f"the {name} holds {found}; give a --{name} without it")
 
 
 def _fields(source: Source) -> dict[str, Any]:
@@ -169,48 +145,4 @@ def _project_note(memories: Memories, source: Source, fields: dict[str, Any]) ->
 
 def _publication_of(memories: Memories, source: str) -> Publication | None:
     sources, held = private_sources(memories.store), publications_of(memories.workspace)
-    # An acceptance that was interrupted has published its document, and has no receipt yet.
-    sources |= {
-        each.public.id: source for each in memories.store.about(Share, source) if each.public
-    }
     return next((each for each in held if source in (each.source, sources.get(each.id))), None)
-
-
-def _left(workspace: Workspace, notebook: Notebook, share: Share) -> tuple[str, ...]:
-    """What has left the private store already, as after an acceptance that was interrupted."""
-    if share.public:
-        held = [each.id for each in publications_of(workspace) if each.note == share.public]
-        return tuple(
-            f"Document {id} says this, until `truemap share withdraw {id}`." for id in held
-        )
-    notes = [each.id for each in notebook.ledger.notes.values() if each.content == share.content]
-    patches = [
-        each.id for each in notebook.ledger.pending.values() if each.content == share.content
-    ]
-    return (
-        *(f"Note {id} says this, until `truemap note retire {id}`." for id in notes),
-        *(f"Patch {id} says this, until `truemap review reject {id}`." for id in patches),
-    )
-
-
-def _screen(memories: Memories, notebook: Notebook, share: Share, reason: str) -> None:
-    leaving = share.content or share.public
-    assert leaving
-    note_ids = notebook.ledger.written if share.public else ()
-    parts = {"text": leaving.text, "topic": leaving.topic, "reason": reason}
-    for name, text in parts.items():
-        if found := what_must_stay(memories.workspace, memories.store, text, note_ids):
-            raise TruemapError(f"the {name} holds {found}; give a --{name} without it")
-
-
-def _write(workspace: Workspace, share: Share, reason: str) -> tuple[ShareReport, str]:
-    """The new document, with a receipt of its own that names nothing private, and its ref."""
-    if share.public:
-        source = share.note if share.source_scope == "project" else ""
-        with editing_notes(workspace):
-            publish(workspace, share.public, source, reason)
-        return ShareReport(published=(share.public,)), PUBLISHED_AS + share.public.id
-    assert share.content
-    proposed = propose_notes(workspace, [share.content.model_dump()], via="cli", reason=reason)
-    done = accept_proposed(workspace, proposed, via="cli")
-    return ShareReport(notes=done.notes, warnings=done.warnings), f"note:{done.notes[0].id}"

@@ -5,7 +5,6 @@ from functools import partial
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from truemap.features import reviews
 from truemap.features.locate import ref_around
 from truemap.features.note_files import line_to_write_on
 from truemap.features.proposals import propose_changes, propose_comment, propose_notes
@@ -45,14 +44,15 @@ def _proposal(workspace: Workspace, path: str, argument: ProposalArgument) -> No
     fields = argument.model_dump(include=set(NoteContent.model_fields), exclude_none=True)
     if argument.position:
         fields["anchors"] = [str(ref_around(workspace.tree, path, argument.position.line + 1))]
-    action, notes, reason = argument.action, argument.notes, argument.reason
+    reason, accept = argument.reason, argument.accept
     if argument.comment_line:
-        report = propose_comment(workspace, path, argument.comment_line, via="lsp")
-    elif action == "add":
-        report = propose_notes(workspace, [fields], via="lsp", reason=reason)
-    else:
-        report = propose_changes(workspace, action, notes, via="lsp", reason=reason, changes=fields)
-    return reviews.accept_proposed(workspace, report, via="lsp") if argument.accept else report
+        return propose_comment(workspace, path, argument.comment_line, via="lsp", accept=accept)
+    if argument.action == "add":
+        return propose_notes(workspace, [fields], via="lsp", reason=reason, accept=accept)
+    action, notes = argument.action, argument.notes
+    return propose_changes(
+        workspace, action, notes, via="lsp", reason=reason, changes=fields, accept=accept
+    )
 
 
 async def _change(upkeep: Upkeep, argument: Argument, work: Callable[[], NoteReport]) -> NoteReport:

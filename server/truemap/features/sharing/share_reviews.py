@@ -1,0 +1,115 @@
+"""Accepts and rejects pending shares, one at a time, since what has left cannot be called back."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from truemap.features import reviews
+from truemap.features.memory.access import Memories, ended, memories_of, operators_step
+from truemap.features.note_writing import editing_notes, new_id, review_now
+from truemap.features.notebook import Notebook, notebook_of, one_id
+from truemap.features.proposals import addition
+from truemap.features.sharing.publications import PUBLISHED_AS
+from truemap.features.sharing.shares import can_be_taken_up, fit_to_share, screen
+from truemap.workspace.private_data import private_handover
+from truemap.workspace.workspace import Workspace
+from truemap_graph import review
+from truemap_graph.documents.memory import StepReceipt
+from truemap_graph.documents.notes import Note, NoteContent
+from truemap_graph.documents.sharing import Publication, Share, SharedNote, ShareReport
+from truemap_graph.errors import TruemapError
+from truemap_graph.memory import CITATION
+from truemap_graph.store.handover import Witness, set_aside
+from truemap_graph.store.project import NOTES, PUBLIC, RECEIPTS, path_of
+
+
+def accept_share(workspace: Workspace, id: str, reason: str = "") -> ShareReport:
+    """The share counts as accepted from the moment that its new document is written."""
+    with editing_notes(workspace), private_handover(workspace):
+        with memories_of(workspace, write=True) as memories:
+            share, notebook = _pending(memories, id), notebook_of(workspace, workspace.tree)
+            reviewed = review_now(workspace, "cli", reason or share.reason)
+            prefix = CITATION if share.source_scope == "private" else "note:"
+            source, base = fit_to_share(memories, notebook, prefix + share.note)
+            if base != share.base:
+                raise TruemapError(f"{source.id} changed since share {share.id}; propose it again")
+            screen(memories, notebook, share, reviewed.reason)
+            new = _new_document(workspace, notebook, share, reviewed.reason)
+            receipts = [
+                review.receipt_of(
+                    StepReceipt,
+                    share,
+                    reviewed,
+                    verdict="accepted",
+                    note_hash=base,
+                    evidence=[new.ref],
+                )
+            ]
+            memory = None
+            if share.content and share.content.kind == "work" and can_be_taken_up(source):
+                again = reviewed._replace(id=new_id("r"))
+                memory, taken_up = ended(memories.named(source.id), "take-up", again)
+                receipts.append(taken_up)
+            set_aside(memories.store, new.witness, share.note, receipts, memory)
+        return new.write().model_copy(update={"receipts": tuple(receipts)})
+
+
+def reject_share(workspace: Workspace, id: str, reason: str = "") -> ShareReport:
+    with memories_of(workspace, write=True) as memories:
+        share = _pending(memories, id)
+        refusal = review.rejection(StepReceipt, share, review_now(workspace, "cli", reason))
+        memories.store.delete(share)
+        memories.store.put(refusal, share.note)
+    return ShareReport(receipts=(refusal,))
+
+
+class _NewDocument(NamedTuple):
+    """It has a receipt of its own, which names nothing private."""
+
+    ref: str
+    witness: Witness
+    write: Callable[[], ShareReport]
+
+
+def _pending(memories: Memories, id: str) -> Share:
+    pending = {share.id: share for share in memories.store.all(Share)}
+    return pending[one_id(id, list(pending), "pending share", "share review")]
+
+
+def _new_document(
+    workspace: Workspace, notebook: Notebook, share: Share, reason: str
+) -> _NewDocument:
+    if share.public:
+        source = share.note if share.source_scope == "project" else ""
+        return _publication(workspace, share.public, source, reason)
+    assert share.content
+    return _note(workspace, notebook, share.content, reason)
+
+
+def _publication(workspace: Workspace, note: SharedNote, source: str, reason: str) -> _NewDocument:
+    receipt = operators_step(workspace, note.id, "share", reason, note_hash=note.seal())
+    publication = Publication(id=note.id, source=source, note=note, receipt=receipt)
+    return _NewDocument(
+        PUBLISHED_AS + note.id,
+        Witness(workspace.root, path_of(PUBLIC, note.id), receipt.id),
+        lambda: ShareReport(published=(note,), warnings=workspace.project.change([publication])),
+    )
+
+
+def _note(
+    workspace: Workspace, notebook: Notebook, content: NoteContent, reason: str
+) -> _NewDocument:
+    proposed = addition(workspace, notebook, content.model_dump(), "cli", reason)
+    if isinstance(proposed, Note):
+        report = ShareReport(
+            notes=(notebook.view(proposed),), warnings=(f"Note {proposed.id} already says this.",)
+        )
+        witness = Witness(workspace.root, path_of(NOTES, proposed.id), "+++")
+        return _NewDocument(f"note:{proposed.id}", witness, lambda: report)
+    [outcome] = reviews.acceptances(workspace, [proposed], "cli")
+
+    def write() -> ShareReport:
+        done = reviews.record(workspace, [outcome])
+        return ShareReport(notes=done.notes, warnings=done.warnings)
+
+    witness = Witness(workspace.root, path_of(RECEIPTS, outcome.receipt.id), proposed.id)
+    return _NewDocument(f"note:{proposed.note}", witness, write)
