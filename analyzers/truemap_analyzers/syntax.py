@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 MAX_PARSE_SECONDS = 10
 MAX_NESTING = 1000
+MAX_OPEN_BRACKETS = 50_000
 _CHUNK_BYTES = 4096
 _BRACKETS = b"([{)]}"
 _STEPS = bytes.maketrans(_BRACKETS, b"\x01\x01\x01\xff\xff\xff")
@@ -40,21 +41,19 @@ def parse(grammar: str, source: bytes, ranges: Sequence[Range] | None = None) ->
     A parse can be cancelled only if it reads through a callback, which makes `Node.text` slow:
     slice the source instead.
     """
+    depth = _bracket_depth(source)
+    # Even in strings no real file has so many, and their tree alone would take hundreds of MB.
+    if depth > MAX_OPEN_BRACKETS:
+        raise UnreadableError("nested too deeply")
     parser = Parser(load_grammar(grammar), included_ranges=ranges)
     if _is_expendable:
-        return parser.parse(source).root_node
-    _try_elsewhere(grammar, source, ranges or ())
-    deadline = time.monotonic() + MAX_PARSE_SECONDS
-    try:
-        tree = parser.parse(
-            lambda offset, _point: source[offset : offset + _CHUNK_BYTES],
-            progress_callback=lambda _offset, _has_error: time.monotonic() > deadline,
-        )
-    except ValueError:
-        raise _too_slow() from None
-    if _is_nested_too_deeply(source, tree.root_node):
+        root = parser.parse(source).root_node
+    else:
+        _try_elsewhere(grammar, source, ranges or ())
+        root = _parse_within_time_limit(parser, source)
+    if depth > MAX_NESTING and _is_nested_too_deeply(source, root):
         raise UnreadableError("nested too deeply")
-    return tree.root_node
+    return root
 
 
 def match_all(query: Query, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
@@ -120,12 +119,30 @@ def _try_elsewhere(grammar: str, source: bytes, ranges: Sequence[Range]) -> None
         raise TruemapError(f"a new Python process cannot load {grammar}; install Truemap again")
 
 
+def _parse_within_time_limit(parser: Parser, source: bytes) -> Node:
+    deadline = time.monotonic() + MAX_PARSE_SECONDS
+    try:
+        return parser.parse(
+            lambda offset, _point: source[offset : offset + _CHUNK_BYTES],
+            progress_callback=lambda _offset, _has_error: time.monotonic() > deadline,
+        ).root_node
+    except ValueError:
+        raise _too_slow() from None
+
+
+def _bracket_steps(source: bytes) -> "array[int]":
+    return array("b", source.translate(_STEPS, _NOT_BRACKETS))
+
+
+def _bracket_depth(source: bytes) -> int:
+    """The most that are open at once, strings and comments included, if that can matter."""
+    steps = _bracket_steps(source)
+    return max(accumulate(steps)) if len(steps) > MAX_NESTING else 0
+
+
 def _is_nested_too_deeply(source: bytes, root: Node) -> bool:
     """Queries take quadratic time in the depth. The tree tells brackets from those in strings."""
-    steps = array("b", source.translate(_STEPS, _NOT_BRACKETS))
-    if len(steps) <= MAX_NESTING or max(accumulate(steps)) <= MAX_NESTING:
-        return False
-    depths = list(accumulate(steps))
+    depths = list(accumulate(_bracket_steps(source)))
     brackets = re.finditer(b"[%b]" % re.escape(_BRACKETS), source)
     deepest = next(islice(brackets, depths.index(max(depths)), None)).start()
     cursor = root.walk()

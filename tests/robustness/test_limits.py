@@ -50,3 +50,14 @@ def test_brackets_count_as_nesting_only_in_code():
     assert not parse(b'"%b"' % (b"(" * 5000)).has_error
     with pytest.raises(UnreadableError, match="nested too deeply"):
         parse(b"(" * 1001 + b"1" + b")" * 1001)
+
+
+def test_a_worker_has_the_same_limit_on_nesting(monkeypatch):
+    monkeypatch.setattr(syntax, "_is_expendable", True)
+    with pytest.raises(UnreadableError, match="nested too deeply"):
+        syntax.parse("tree_sitter_json:language", b"[" * 1001 + b"1" + b"]" * 1001)
+
+
+def test_a_vast_number_of_open_brackets_is_refused_unparsed():
+    with pytest.raises(UnreadableError, match="nested too deeply"):
+        syntax.parse("no_such_grammar:language", b"a = ( ; " * 50_001)
