@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from repositories import ScratchRepository
-from truemap.features.snapshot import snapshot
+from snapshots import snapshot
 from truemap.workspace import index_seeds, indexing
 from truemap.workspace.workspace import Workspace
 

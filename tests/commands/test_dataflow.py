@@ -1,8 +1,8 @@
 import pytest
 
+from snapshots import snapshot
 from truemap.features.check import check
 from truemap.features.glimpse import glimpse
-from truemap.features.snapshot import snapshot
 from truemap.workspace.workspace import Workspace
 
 SERVICES = """

@@ -1,6 +1,6 @@
 import pytest
 
-from truemap.features.snapshot import snapshot
+from snapshots import snapshot
 from truemap.workspace.workspace import Workspace
 
 PROJECTS = """

@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from repositories import ScratchRepository
-from truemap.features.snapshot import snapshot
+from snapshots import snapshot
 from truemap.workspace import parallel
 from truemap.workspace.workspace import Workspace
 

@@ -238,3 +238,17 @@ def test_a_notes_text_cannot_act_on_the_terminal(shop, monkeypatch):
         assert "\\x1b[2J\\x9b\\u202e" in out
         assert "##[" not in out
         assert not any(line.lstrip().startswith("::") for line in out.split("\n"))
+
+
+def test_a_name_that_is_gone_costs_one_parse_and_not_one_for_each_command(shop, monkeypatch):
+    shop.note(ACQUIRE)
+    shop.write("--- src/shop/db/pool.py\nLIMIT = 10\n")
+    assert shop.findings() == ["orphaned-note"]
+    monkeypatch.setattr("truemap_analyzers.language.Language.anchors", None)
+    assert shop.findings() == ["orphaned-note"]
+
+
+def test_a_reason_that_is_too_long_for_a_receipt_is_refused(shop):
+    shop.json("note", "add", ACQUIRE, "--kind", "invariant", "--text", "Holds.")
+    run = shop.run("review", "accept", "p", "--reason", "a" * 100_001)
+    assert run.status == 2 and "longer than 100,000" in run.err

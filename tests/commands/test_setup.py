@@ -1,6 +1,7 @@
 """`truemap setup` and `truemap completion`."""
 
 import json
+import os
 import shlex
 import subprocess
 import tomllib
@@ -126,3 +127,17 @@ def test_bash_completes_commands_flags_choices_and_paths(shop):
     script = "\n".join([shop.run("completion", "bash").out, *asking])
     done = subprocess.run(["bash"], input=script, cwd=shop.root, capture_output=True, text=True)
     assert done.stdout.splitlines() == list(cases.values())
+
+
+def test_a_private_file_is_never_readable_by_others_even_for_a_moment(repo, monkeypatch):
+    repo.write_bytes(".mcp.json", b"{}")
+    (repo.root / ".mcp.json").chmod(0o600)
+    modes, replace = {}, os.replace
+
+    def watched(new, path):
+        modes[path.name] = new.stat().st_mode & 0o777
+        replace(new, path)
+
+    monkeypatch.setattr(os, "replace", watched)
+    repo.json("setup", "claude", "--write")
+    assert modes[".mcp.json"] == 0o600

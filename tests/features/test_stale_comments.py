@@ -1,9 +1,12 @@
 # ruff: noqa: E501
 import pytest
 
+from truemap.features import stale_comments
 from truemap.features.stale_comments import findings
+from truemap.workspace.disk import Disk
 from truemap.workspace.workspace import Workspace
 from truemap_analyzers.documented_parameters import unknown_parameters
+from truemap_graph.store import files
 
 
 def stale(workspace, paths=None, **options):
@@ -151,3 +154,23 @@ def test_the_base_is_where_the_branch_began_or_is_given(repo):
 
 def test_quiet_before_the_first_commit(repo):
     assert stale(Workspace(repo.write(FILES).root)) == []
+
+
+def test_a_server_reads_again_only_the_files_that_changed(repo, monkeypatch):
+    monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 0)
+    sound = 'def f(size):\n    """Lend.\n\n    :param size: How many.\n    """\n'
+    for path in ("a.py", "b.py"):
+        repo.write_bytes(path, sound.encode())
+    workspace, read, plain = Workspace(repo.root), [], Disk.read
+    monkeypatch.setattr(Disk, "read", lambda disk, path: read.append(path) or plain(disk, path))
+
+    def faulty():
+        return [each.path for each in stale_comments.findings(workspace, workspace.tree, None)]
+
+    assert faulty() == [] and set(read) == {"a.py", "b.py"}
+    read.clear()
+    repo.replace("a.py", "f(size)", "f(number)")
+    workspace.refresh_edited(["a.py"])
+    assert faulty() == faulty() == ["a.py"] and set(read) == {"a.py"}
+    workspace.set_overlay("b.py", repo.read("a.py"))
+    assert faulty() == ["a.py", "b.py"]

@@ -17,13 +17,13 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from repositories import ScratchRepository
+from snapshots import snapshot
 from truemap.features.memory.keeping import export_memories
 from truemap.features.memory.recall import recall
 from truemap.features.note_lists import list_notes, review_log, review_queue
 from truemap.features.sharing.foreign import search_foreign
 from truemap.features.sharing.publications import list_published
 from truemap.features.sharing.shares import pending_shares
-from truemap.features.snapshot import snapshot
 from truemap.workspace import parallel
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace

@@ -35,6 +35,11 @@ def with_ragged_ends(shop):
     save_all(shop, lambda text: text.replace("\n", " \t\n")[:-1])
 
 
+def with_form_feeds(shop):
+    for path in (POOL, ORDERS):
+        shop.replace(path, "\n\n\n", "\n\f\n\n")
+
+
 def with_stray_bytes(shop):
     for path in (POOL, ".github/CODEOWNERS"):
         shop.write_bytes(path, shop.read(path).encode() + b"# caf\xe9\n")
@@ -101,7 +106,7 @@ SHAPES = [
     (with_ragged_ends, before_the_first_commit),
     (with_a_submodule, with_hard_neighbours, with_stray_bytes),
     (as_a_shallow_clone, as_a_worktree_inside),
-    (as_a_submodule,),
+    (with_form_feeds, as_a_submodule),
 ]
 
 

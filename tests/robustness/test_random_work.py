@@ -13,12 +13,12 @@ from contextlib import suppress
 import pytest
 
 from marked_code import FOLDER, load
+from snapshots import snapshot
 from truemap.features.check import check
 from truemap.features.note_lists import list_notes
 from truemap.features.proposals import propose_changes, propose_notes
 from truemap.features.reviews import accept, reject
 from truemap.features.search import search
-from truemap.features.snapshot import snapshot
 from truemap.workspace import index_seeds, indexing
 from truemap.workspace.workspace import Workspace
 from truemap_graph.errors import TruemapError

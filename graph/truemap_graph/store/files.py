@@ -49,11 +49,13 @@ def make_private_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, exist_ok=True)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, mode: int | None = None) -> None:
     """Replace a file, or a link in its place, so that a crash leaves the old content or the new."""
     temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
+            if mode is not None:
+                temporary.chmod(mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

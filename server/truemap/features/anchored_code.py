@@ -49,10 +49,10 @@ class AnchoredCode:
                 return Sighting(True, fingerprint)
             if fingerprint:
                 return Sighting(True, fingerprint, self._syntax_error(ref))
-            anchors = self._tree.anchors(ref.path)
+            is_damaged = self._tree.is_damaged(ref.path)
         except UnreadableError as error:
             return Sighting(None if ref.name else True, None, f"{ref.path} is not read: {error}")
-        if anchors and anchors.damaged:
+        if is_damaged:
             return Sighting(None, None, self._syntax_error(ref))
         return Sighting(False)
 

@@ -1,14 +1,12 @@
 """The operator's brake. While it is set, agents write nothing and none is launched."""
 
-from truemap.features.note_writing import new_id, review_now
+from truemap.features.step_receipts import operators_step
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.memory import StepReceipt
-from truemap_graph.documents.notes import AGENT_FACES, Face, Proposal
+from truemap_graph.documents.notes import AGENT_FACES, Face
 from truemap_graph.errors import TruemapError
-from truemap_graph.review import receipt_of
 from truemap_graph.store.private import PrivateStore
-from truemap_graph.text_formats import validate
 from truemap_graph.wording import gist
 
 BRAKE = "brake"
@@ -16,12 +14,7 @@ BRAKE = "brake"
 
 def move_brake(workspace: Workspace, *, set: bool, reason: str = "") -> StepReceipt:
     """Only the command line offers this."""
-    action = "set" if set else "lift"
-    step = validate(
-        Proposal, {"id": new_id("q"), "action": action, "note": BRAKE, "reason": reason}
-    )
-    review = review_now(workspace, "cli", step.reason)
-    receipt = receipt_of(StepReceipt, step, review, verdict="accepted", proposed_via="cli")
+    receipt = operators_step(workspace, BRAKE, "set" if set else "lift", reason)
     with private_store(workspace, write=True) as store:
         store.put(receipt, BRAKE)
     return receipt

@@ -74,9 +74,10 @@ def _findings(workspace: Workspace, path: str) -> list[Finding]:
     tree, paths = workspace.tree, {path}
     if not tree.exists(path):
         # A file that is gone has no findings, but its notes do.
-        notes = notebook_of(workspace, tree).near(path)
-        on_it = (note for note in notes if any(each.startswith(path) for each in note.anchors))
-        paths.update(path_of(NOTES, note.id) for note in on_it)
+        notebook = notebook_of(workspace, tree)
+        for note in notebook.near(path):
+            if any(notebook.code.ref(each).path == path for each in note.anchors):
+                paths.add(path_of(NOTES, note.id))
     return list(check(workspace, paths, errors_only=True).findings)
 
 

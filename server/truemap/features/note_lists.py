@@ -75,11 +75,11 @@ def review_log(workspace: Workspace, ids: Sequence[str] = ()) -> NoteReport:
     notebook = notebook_of(workspace, workspace.tree)
     receipts = notebook.ledger.receipts.values()
     known = sorted({*notebook.ledger.written, *(receipt.note for receipt in receipts)})
-    wanted = {one_id(id.removeprefix("note:"), known, "note", "review log") for id in ids or known}
+    named = {one_id(id.removeprefix("note:"), known, "note", "review log") for id in ids}
     depth = supersession_depths(notebook.ledger)
     newest_first = sorted(receipts, key=lambda r: (r.reviewed_at, depth[r.id], r.id), reverse=True)
     return NoteReport(
-        receipts=tuple(receipt for receipt in newest_first if receipt.note in wanted),
+        receipts=tuple(receipt for receipt in newest_first if not ids or receipt.note in named),
         warnings=invalid_file_warnings(notebook),
     )
 

@@ -10,7 +10,7 @@ from truemap.features.locate import locate
 from truemap.features.notebook import Notebook
 from truemap.workspace import locations
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.notes import AGENT_FACES, Face, NoteContent
+from truemap_graph.documents.notes import AGENT_FACES, MAX_TEXT_CHARACTERS, Face, NoteContent
 from truemap_graph.errors import TruemapError
 from truemap_graph.profiles import EDGE_KINDS
 from truemap_graph.refs import Ref
@@ -39,6 +39,8 @@ def new_id(initial: str) -> str:
 
 
 def review_now(workspace: Workspace, via: Face, reason: str) -> Review:
+    if len(reason) > MAX_TEXT_CHARACTERS:
+        raise TruemapError(f"the reason is longer than {MAX_TEXT_CHARACTERS:,} characters")
     return Review(
         id=new_id("r"),
         reviewer=signature(workspace)[0],

@@ -14,12 +14,6 @@ from truemap.features.source_notes import comment_at
 from truemap.workspace.workspace import Workspace
 from truemap_graph import review
 from truemap_graph.documents.explanation import NoteReport
-from truemap_graph.documents.launch import (
-    ImportReport,
-    InvalidProposal,
-    WorkerOutput,
-    WorkerProposal,
-)
 from truemap_graph.documents.notes import Action, Face, Note, NoteContent, Patch
 from truemap_graph.errors import TruemapError
 from truemap_graph.profiles import ARCHITECTURE
@@ -43,7 +37,7 @@ def propose_notes(
     with editing_notes(workspace):
         notebook = notebook_of(workspace, workspace.tree)
         outcomes = [addition(workspace, notebook, fields, via, reason) for fields in notes]
-        return _write(workspace, notebook, outcomes, via if accept else None)
+        return write_proposals(workspace, notebook, outcomes, via if accept else None)
 
 
 def propose_comment(
@@ -76,33 +70,12 @@ def propose_changes(
     with editing_notes(workspace):
         notebook = notebook_of(workspace, workspace.tree)
         patches = [
-            _change(workspace, notebook, action, note, changes or {}, via, reason)
+            change(workspace, notebook, action, note, changes or {}, via, reason)
             for note in _subjects(workspace, notebook, action, notes)
         ]
         if not patches:
             return NoteReport(warnings=("Every note there is fresh, so none was confirmed.",))
-        return _write(workspace, notebook, patches, via if accept else None)
-
-
-def import_proposals(workspace: Workspace, output: dict[str, Any]) -> ImportReport:
-    """Turn a `WorkerOutput` into pending patches, or if any is invalid, into none."""
-    refuse_agent_if_braked(workspace, "worker")
-    given = output.get("proposals")
-    # Each is validated by itself below, so that one mistake does not hide the next.
-    blanks = [{"text": ""}] * len(given) if isinstance(given, list) else given
-    validate(WorkerOutput, output if given is None else {**output, "proposals": blanks})
-    with editing_notes(workspace):
-        notebook = notebook_of(workspace, workspace.tree)
-        outcomes, invalid = [], []
-        for number, fields in enumerate(output["proposals"], 1):
-            try:
-                outcomes.append(_from_worker(workspace, notebook, fields))
-            except TruemapError as error:
-                invalid.append(InvalidProposal(number=number, message=str(error)))
-        if invalid:
-            return ImportReport(invalid=tuple(invalid))
-        report = _write(workspace, notebook, outcomes)
-        return ImportReport(patches=report.patches, warnings=report.warnings)
+        return write_proposals(workspace, notebook, patches, via if accept else None)
 
 
 def addition(
@@ -110,8 +83,9 @@ def addition(
 ) -> Patch | Note:
     """The patch, or the fresh note that already says this."""
     watch = ARCHITECTURE.note_kinds.get(str(fields.get("kind")), "code")
-    content = _content(workspace, notebook, {"watch": watch, **_given(fields)}, via)
-    twin = next((n for n in notebook.ledger.notes.values() if n.content == content), None)
+    content = _content(workspace, notebook, {"watch": watch, **without_nulls(fields)}, via)
+    notes = notebook.ledger.notes.values()
+    twin = next((n for n in notes if n.text == content.text and n.content == content), None)
     if twin is None:
         return _patch(workspace, notebook, "add", None, content, via, reason)
     if notebook.verdict(twin).state == "fresh":
@@ -119,14 +93,43 @@ def addition(
     return _patch(workspace, notebook, "confirm", twin, None, via, reason)
 
 
-def _from_worker(workspace: Workspace, notebook: Notebook, fields: object) -> Patch | Note:
-    if not isinstance(fields, dict):
-        raise TruemapError("it must be a JSON object")
-    step = validate(WorkerProposal, _given(fields))
-    if step.action == "add":
-        return addition(workspace, notebook, step.fields(), "worker", step.reason)
-    note = notebook.note(step.note)
-    return _change(workspace, notebook, step.action, note, step.fields(), "worker", step.reason)
+def change(
+    workspace: Workspace,
+    notebook: Notebook,
+    action: Action,
+    note: Note,
+    changes: Mapping[str, Any],
+    via: Face,
+    reason: str,
+) -> Patch:
+    """The patch that revises, confirms or retires a note."""
+    content = None
+    if action != "retire":
+        content = _revised(workspace, notebook, note, without_nulls(changes), via)
+    if action == "confirm" and content == note.content:
+        content = None
+    return _patch(workspace, notebook, "revise" if content else action, note, content, via, reason)
+
+
+def write_proposals(
+    workspace: Workspace,
+    notebook: Notebook,
+    outcomes: Sequence[Patch | Note],
+    accepted_via: Face | None = None,
+) -> NoteReport:
+    """Write the patches among some outcomes, or else their acceptances: all or none."""
+    patches = tuple({each.id: each for each in outcomes if isinstance(each, Patch)}.values())
+    existing = [notebook.view(each) for each in outcomes if isinstance(each, Note)]
+    if accepted_via:
+        done = reviews.record(workspace, reviews.acceptances(workspace, patches, accepted_via))
+    else:
+        done = NoteReport(patches=patches, warnings=workspace.project.change(patches))
+    warnings = (*(f"Note {each.id} already says this." for each in existing), *done.warnings)
+    return done.model_copy(update={"notes": (*existing, *done.notes), "warnings": warnings})
+
+
+def without_nulls(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _subjects(
@@ -141,27 +144,6 @@ def _subjects(
         else:
             notes.append(note_meant(workspace, notebook, name))
     return list(dict.fromkeys(notes))
-
-
-def _change(
-    workspace: Workspace,
-    notebook: Notebook,
-    action: Action,
-    note: Note,
-    changes: Mapping[str, Any],
-    via: Face,
-    reason: str,
-) -> Patch:
-    content = None
-    if action != "retire":
-        content = _revised(workspace, notebook, note, _given(changes), via)
-    if action == "confirm" and content == note.content:
-        content = None
-    return _patch(workspace, notebook, "revise" if content else action, note, content, via, reason)
-
-
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _revised(
@@ -212,20 +194,3 @@ def _patch(
     # So that a repeat within one batch collapses too.
     notebook.ledger.pending[patch.id] = patch
     return patch
-
-
-def _write(
-    workspace: Workspace,
-    notebook: Notebook,
-    outcomes: Sequence[Patch | Note],
-    accepted_via: Face | None = None,
-) -> NoteReport:
-    """Write the patches among some outcomes, or else their acceptances: all or none."""
-    patches = tuple({each.id: each for each in outcomes if isinstance(each, Patch)}.values())
-    existing = [notebook.view(each) for each in outcomes if isinstance(each, Note)]
-    if accepted_via:
-        done = reviews.record(workspace, reviews.acceptances(workspace, patches, accepted_via))
-    else:
-        done = NoteReport(patches=patches, warnings=workspace.project.change(patches))
-    warnings = (*(f"Note {each.id} already says this." for each in existing), *done.warnings)
-    return done.model_copy(update={"notes": (*existing, *done.notes), "warnings": warnings})

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from truemap.features.source_notes import comments_in, governed_ref
 from truemap.workspace.past import source_at
@@ -28,12 +29,21 @@ def findings(
     workspace: Workspace, tree: Tree, paths: Collection[str] | None, *, base: str = ""
 ) -> Iterable[Finding]:
     """`base` is the commit that marked comments are compared with: by default the base revision."""
-    for path in tree.listing.stamps if paths is None else sorted(paths):
-        if is_code(path) and role_of(path) not in ("vendored", "generated", "data"):
+    stamps, in_order = tree.listing.stamps, _in_order.setdefault(workspace, {})
+    for path in stamps if paths is None else sorted(paths):
+        stamp = "" if path in tree.overlays else stamps.get(path, "")
+        is_known = bool(stamp) and in_order.get(path) == stamp
+        if is_known or (is_code(path) and role_of(path) not in ("vendored", "generated", "data")):
             with suppress(UnreadableError):
-                yield from _unknown_parameters(workspace, tree, path)
+                if not is_known:
+                    yield from (found := list(_unknown_parameters(workspace, tree, path)))
+                    in_order[path] = "" if found else stamp
                 if paths is not None or path in _changed(workspace, tree, base):
                     yield from _outdated_marks(workspace, tree, path, base)
+
+
+_in_order: WeakKeyDictionary[Workspace, dict[str, str]] = WeakKeyDictionary()
+"""The stamp at which each file documented no unknown parameter, so that a server reads it once."""
 
 
 def _unknown_parameters(workspace: Workspace, tree: Tree, path: str) -> Iterator[Finding]:

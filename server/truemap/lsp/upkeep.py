@@ -4,15 +4,13 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
-from uuid import uuid4
-
-from lsprotocol import types
+from typing import TypeVar
 
 from truemap.features.glimpse import prepare
 from truemap.features.status import status
 from truemap.lsp.diagnostics import Diagnostics
 from truemap.lsp.jobs import Job
+from truemap.lsp.progress import ProgressBar
 from truemap.lsp.root import Buffer, Lane, Root
 from truemap.lsp.settings import Settings
 from truemap.workspace import watching
@@ -118,7 +116,7 @@ class Upkeep:
             self.files_changed([""])
 
     async def _update_index(self) -> None:
-        loop, bar = asyncio.get_running_loop(), _ProgressBar(self.root)
+        loop, bar = asyncio.get_running_loop(), ProgressBar(self._client)
         last_report = 0.0
 
         def progress(stage: str, done: int, total: int) -> None:
@@ -152,37 +150,3 @@ class Upkeep:
 
 class _StoppedError(Exception):
     pass
-
-
-class _ProgressBar:
-    """Shown from the first report, and only in an editor that has such a thing."""
-
-    def __init__(self, root: Root) -> None:
-        self._client = root.client
-        self._token = str(uuid4())
-        self._state = "new" if self._client.declares("window.work_done_progress") else "ended"
-
-    def report(self, stage: str, done: int, total: int) -> None:
-        message = f"{stage} {done:,} of {total:,}"
-        percentage = {"Reading": 70 * done // total, "Linking": 70 + 30 * done // total}.get(stage)
-        if self._state == "new":
-            self._state = "asked"
-            self._client.spawn(self._begin(message, percentage or 0))
-        elif self._state == "shown":
-            self._send(types.WorkDoneProgressReport(message=message, percentage=percentage))
-
-    def end(self) -> None:
-        if self._state == "shown":
-            self._send(types.WorkDoneProgressEnd())
-        self._state = "ended"
-
-    async def _begin(self, message: str, percentage: int) -> None:
-        creation = types.WorkDoneProgressCreateParams(self._token)
-        await self._client.ask(types.WINDOW_WORK_DONE_PROGRESS_CREATE, creation)
-        self._send(types.WorkDoneProgressBegin("Indexing", message=message, percentage=percentage))
-        has_ended, self._state = self._state == "ended", "shown"
-        if has_ended:
-            self.end()
-
-    def _send(self, value: Any) -> None:
-        self._client.notify(types.PROGRESS, types.ProgressParams(self._token, value))

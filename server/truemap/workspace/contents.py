@@ -11,6 +11,9 @@ from truemap_graph.fingerprint import Fingerprint
 from truemap_graph.ids import digest
 from truemap_graph.store.content_cache import ContentCache, pack, unpack, unpack_facts
 
+NO_SUCH_NAME = Fingerprint("", "", "", "", "", "")
+"""Kept in place of the fingerprint of a name that some content lacks."""
+
 
 class Content(NamedTuple):
     """A file's normalised bytes, from the disk or from a buffer."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
-from truemap.workspace.contents import Content, Contents, cache_key, content_of
+from truemap.workspace.contents import NO_SUCH_NAME, Content, Contents, cache_key, content_of
 from truemap.workspace.disk import Disk
 from truemap_analyzers.language import Anchors, Repository
 from truemap_analyzers.registry import language_of
@@ -94,7 +94,7 @@ class Tree(Repository):
         """The fingerprint of a file or a name in it. None if the file has no such name."""
         language = language_of(ref.path)
         if known := self._contents.known_fingerprint(_key(ref, self.hash(ref.path))):
-            return known
+            return None if known == NO_SUCH_NAME else known
         content = self.content(ref.path)
         if language:
             found = self._contents.anchors(language, content.source).fingerprint(ref.name)
@@ -102,9 +102,22 @@ class Tree(Repository):
             from truemap_analyzers.plain_text import fingerprint_text
 
             found = None if ref.name else fingerprint_text(content.source)
-        if found and content.saved:
-            self._contents.keep_fingerprint(_key(ref, content.hash), found)
+        if content.saved:
+            self._contents.keep_fingerprint(_key(ref, content.hash), found or NO_SUCH_NAME)
+        if not found:
+            # That is asked next, and the parse is at hand now.
+            self.is_damaged(ref.path)
         return found
+
+    def is_damaged(self, path: str) -> bool:
+        """Whether a syntax error may hide a name in a file."""
+        content = self.content(path)
+        key = cache_key("damaged", language_of(path), content.hash)
+
+        def look() -> bool:
+            return bool((anchors := self.anchors(path)) and anchors.damaged)
+
+        return bool(self._contents.derived(key, look, keep=content.saved))
 
     def not_fingerprinted(self, path: str, names: Iterable[str]) -> list[str]:
         """The names in a file for which `fingerprint` would have to read it."""

@@ -8,7 +8,8 @@ from truemap.cli.note_text import for_terminal, note_line, outcome, report_in_fu
 from truemap.cli.output import Reply
 from truemap.cli.parser import add_role, subcommand, text
 from truemap.features.note_lists import list_notes, show_notes
-from truemap.features.proposals import import_proposals, propose_changes, propose_notes
+from truemap.features.proposals import propose_changes, propose_notes
+from truemap.features.worker_proposals import import_proposals
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteReport
 from truemap_graph.documents.freshness import State

@@ -75,9 +75,6 @@ def _write(file: Path, data: bytes) -> None:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         # Such a file may hold other servers' keys, and be readable by its owner alone.
-        mode = file.stat().st_mode if file.exists() else None
-        write_atomically(file, data)
-        if mode is not None:
-            file.chmod(mode)
+        write_atomically(file, data, file.stat().st_mode if file.exists() else None)
     except OSError as error:
         raise TruemapError(f"cannot write {file} ({error.strerror}); mend that and retry") from None

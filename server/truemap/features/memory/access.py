@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TypeVar
 
 from truemap.features.anchored_code import AnchoredCode
-from truemap.features.note_writing import new_id, review_now, timestamp
+from truemap.features.note_writing import new_id, timestamp
 from truemap.features.notebook import one_id
+from truemap.features.step_receipts import bare_step
 from truemap.workspace.private_data import private_store
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.memory import Memory, MemoryPatch, MemoryView, StepReceipt
-from truemap_graph.documents.notes import Face, Proposal
 from truemap_graph.freshness import judge
 from truemap_graph.memory import CITATION, is_alive, profile_of
 from truemap_graph.review import Review, next_state, receipt_of
@@ -107,22 +107,8 @@ class Memories:
 
 def ended(memory: Memory, action: str, review: Review) -> tuple[Memory, StepReceipt]:
     """After a step that no patch proposes: expiring, or being taken up."""
-    step = _bare_step(memory.id, action, review.via)
+    step = bare_step(memory.id, action, review.via)
     state = next_state(step, profile_of(memory.kind), memory.state, memory)
     verdict = "accepted" if review.reviewer else "recorded"
     receipt = receipt_of(StepReceipt, step, review, verdict=verdict)
     return memory.model_copy(update={"state": state}), receipt
-
-
-def operators_step(
-    workspace: Workspace, id: str, action: str, reason: str = "", **fields: object
-) -> StepReceipt:
-    """The receipt of a step that a person takes at the command line, with no patch."""
-    review = review_now(workspace, "cli", reason)
-    return receipt_of(
-        StepReceipt, _bare_step(id, action, "cli"), review, verdict="accepted", **fields
-    )
-
-
-def _bare_step(id: str, action: str, via: Face) -> Proposal:
-    return Proposal(id=new_id("q"), action=action, note=id, via=via)

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from truemap.features.memory.access import Memories, memories_of, operators_step
+from truemap.features.memory.access import Memories, memories_of
 from truemap.features.memory.vectors import discard_vectors
+from truemap.features.step_receipts import operators_step
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.memory import (
     Memory,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from truemap.features.memory.access import memories_of, operators_step
+from truemap.features.memory.access import memories_of
 from truemap.features.note_writing import timestamp
 from truemap.features.notebook import notebook_of
 from truemap.features.sharing.publications import (
@@ -15,6 +15,7 @@ from truemap.features.sharing.publications import (
     shared_note,
 )
 from truemap.features.sharing.screening import what_must_stay
+from truemap.features.step_receipts import operators_step
 from truemap.workspace.listing import printable
 from truemap.workspace.private_data import private_handover, private_store
 from truemap.workspace.remotes import Remote, connected

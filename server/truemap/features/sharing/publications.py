@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from truemap.features.memory.access import operators_step
 from truemap.features.note_writing import editing_notes
 from truemap.features.notebook import one_id
+from truemap.features.step_receipts import operators_step
 from truemap.workspace.private_data import private_handover, private_store
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteView

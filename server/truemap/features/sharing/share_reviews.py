@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from truemap.features import reviews
-from truemap.features.memory.access import Memories, ended, memories_of, operators_step
+from truemap.features.memory.access import Memories, ended, memories_of
 from truemap.features.note_writing import editing_notes, new_id, review_now
 from truemap.features.notebook import Notebook, notebook_of, one_id
 from truemap.features.proposals import addition
 from truemap.features.sharing.publications import PUBLISHED_AS
 from truemap.features.sharing.shares import can_be_taken_up, fit_to_share, screen
+from truemap.features.step_receipts import operators_step
 from truemap.workspace.private_data import private_handover
 from truemap.workspace.workspace import Workspace
 from truemap_graph import review

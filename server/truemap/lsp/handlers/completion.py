@@ -2,7 +2,8 @@
 
 from lsprotocol import types
 
-from truemap.features.note_files import completions, is_document
+from truemap.features.note_completions import completions
+from truemap.features.note_files import is_document
 from truemap.features.notebook import notebook_of
 from truemap.lsp.inert_text import as_line
 from truemap.lsp.session import Session

@@ -11,7 +11,6 @@ from truemap_graph.store.graph_index import FileRow, GraphIndex
 
 
 def snapshot(workspace: Workspace) -> Snapshot:
-    """Loads everything, so no query uses it."""
     index = workspace.index
     with index.reading():
         files = index.files()

@@ -1,0 +1,43 @@
+"""Shows how far indexing has come."""
+
+from typing import Any
+from uuid import uuid4
+
+from lsprotocol import types
+
+from truemap.lsp.client import Client
+
+
+class ProgressBar:
+    """Shown from the first report, and only in an editor that has such a thing."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._token = str(uuid4())
+        self._state = "new" if self._client.declares("window.work_done_progress") else "ended"
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        message = f"{stage} {done:,} of {total:,}"
+        share = done / max(total, 1)
+        percentage = {"Reading": int(70 * share), "Linking": 70 + int(30 * share)}.get(stage)
+        if self._state == "new":
+            self._state = "asked"
+            self._client.spawn(self._begin(message, percentage or 0))
+        elif self._state == "shown":
+            self._send(types.WorkDoneProgressReport(message=message, percentage=percentage))
+
+    def end(self) -> None:
+        if self._state == "shown":
+            self._send(types.WorkDoneProgressEnd())
+        self._state = "ended"
+
+    async def _begin(self, message: str, percentage: int) -> None:
+        creation = types.WorkDoneProgressCreateParams(self._token)
+        await self._client.ask(types.WINDOW_WORK_DONE_PROGRESS_CREATE, creation)
+        self._send(types.WorkDoneProgressBegin("Indexing", message=message, percentage=percentage))
+        has_ended, self._state = self._state == "ended", "shown"
+        if has_ended:
+            self.end()
+
+    def _send(self, value: Any) -> None:
+        self._client.notify(types.PROGRESS, types.ProgressParams(self._token, value))
