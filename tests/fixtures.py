@@ -44,7 +44,7 @@ class MemoryRepository(Repository):
             return None
         return self.memo(("interface", path), lambda: self.facts(path).interface)
 
-    def memo(self, key, compute):
+    def memo(self, key, compute, *arguments):
         if key not in self._memo:
-            self._memo[key] = compute()
+            self._memo[key] = compute(*arguments)
         return self._memo[key]

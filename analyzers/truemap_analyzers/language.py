@@ -1,6 +1,7 @@
 """What a language provides, and what its resolver may ask of the repository."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -8,6 +9,8 @@ from truemap_graph.facts import FileFacts, Resolution
 from truemap_graph.fingerprint import Fingerprint
 
 T = TypeVar("T")
+
+_entry_point = cache(resolve_name)
 
 
 class Language(NamedTuple):
@@ -23,18 +26,18 @@ class Language(NamedTuple):
     resolver: str = ""
 
     def analyze(self, source: bytes) -> FileFacts:
-        facts: FileFacts = resolve_name(self.analyzer)(source)
+        facts: FileFacts = _entry_point(self.analyzer)(source)
         return facts
 
     def anchors(self, source: bytes) -> "Anchors":
-        anchors: Anchors = resolve_name(self.fingerprinter)(source)
+        anchors: Anchors = _entry_point(self.fingerprinter)(source)
         return anchors
 
     def resolve(self, path: str, facts: FileFacts, repository: "Repository") -> Resolution:
         """Resolve `facts.references`, which may be any subset of the file's references."""
         if not self.resolver or not facts.references:
             return Resolution()
-        resolution: Resolution = resolve_name(self.resolver)(path, facts, repository)
+        resolution: Resolution = _entry_point(self.resolver)(path, facts, repository)
         return resolution
 
 
@@ -77,16 +80,36 @@ class Repository(Protocol):
     def interface(self, path: str) -> Any:
         """A file's `FileFacts.interface`, or None if it is missing, sealed or unreadable."""
 
-    def entry(self, path: str, name: str) -> Any:
-        """One item of an interface's `names` table, or None. A resolver that asks for no more than
-        this is not run again when the file's other names change."""
-        return names_in(self.interface(path)).get(name)
+    def entry(self, path: str, part: str, name: str | None = None) -> Any:
+        """One part of an interface, or one name's item in a part that is a table, or None. A
+        resolver that asks for no more than this is not run again when the rest changes."""
+        found = parts_of(self.interface(path)).get(part)
+        return found if name is None or found is None else found.get(name)
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def entries(
+        self, folder: str, suffix: str, part: str, name: str | None = None
+    ) -> Mapping[str, Any]:
+        """The `entry` of each file that has it, among those with a suffix directly in a folder."""
+
+        def by_path() -> dict[str, Any]:
+            paths = (path for path in self.children(folder) if path.endswith(suffix))
+            return {path: found for path in paths if (found := self.entry(path, part))}
+
+        def by_name() -> dict[str, dict[str, Any]]:
+            inverted: dict[str, dict[str, Any]] = {}
+            for path, table in by_path().items():
+                for each, item in table.items():
+                    inverted.setdefault(each, {})[path] = item
+            return inverted
+
+        if name is None:
+            return self.memo(("entries", folder, suffix, part), by_path)
+        return self.memo(("entries by name", folder, suffix, part), by_name).get(name, {})
+
+    def memo(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T:
         """Compute once for each state of the repository. The result must depend on `key` alone,
-        never on which file was resolved first."""
+        never on which file was resolved first. `compute` is called with the `arguments`."""
 
 
-def names_in(interface: Any) -> dict[str, Any]:
-    names = interface.get("names") if isinstance(interface, dict) else None
-    return names if isinstance(names, dict) else {}
+def parts_of(interface: Any) -> dict[str, Any]:
+    return interface if isinstance(interface, dict) else {}

@@ -55,7 +55,7 @@ class Checkout(Repository):
             return self.facts(path).interface
         return None
 
-    def memo(self, key, compute):
+    def memo(self, key, compute, *arguments):
         if key not in self._memo:
-            self._memo[key] = compute()
+            self._memo[key] = compute(*arguments)
         return self._memo[key]

@@ -5,6 +5,8 @@ worktrees share them. Lines count from 1. Columns count UTF-8 bytes from 0, in t
 BOM removed and its line ends normalised.
 """
 
+from collections.abc import Iterable
+from itertools import repeat
 from typing import Any, NamedTuple
 
 THIS_FILE = "\1"
@@ -101,6 +103,15 @@ class Resolution(NamedTuple):
     links: tuple[Link, ...] = ()
     unresolved: tuple[Reference, ...] = ()
     """References that may be to the repository's own code, but that nothing settles."""
+
+
+def as_references(fields: Iterable[tuple[Any, ...]]) -> tuple[Reference, ...]:
+    """What `Reference._make` does, without a Python call for each."""
+    return tuple(map(tuple.__new__, repeat(Reference), fields))
+
+
+def as_links(fields: Iterable[tuple[Any, ...]]) -> tuple[Link, ...]:
+    return tuple(map(tuple.__new__, repeat(Link), fields))
 
 
 def definition_at(facts: FileFacts, line: int) -> Definition | None:

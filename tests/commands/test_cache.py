@@ -124,3 +124,54 @@ def test_a_new_name_resolves_only_the_files_that_asked_for_it(shop):
     shop.write_bytes(POOL, shop.read(POOL).encode() + b"\n\ndef drain(): pass\n")
     assert update(shop) == (1, 2)
     assert_equals_a_rebuild(shop)
+
+
+@pytest.mark.parametrize(
+    ("files", "edited", "unused", "wanted"),
+    [
+        (
+            """
+            --- go.mod
+            module shop
+            --- db/pool.go
+            package db
+            type Pool struct{}
+            --- db/open.go
+            package db
+            func Open() Pool { return Pool{} }
+            --- early.go
+            package shop
+            import "shop/db"
+            func early() { db.Open().Drain() }
+            """,
+            "db/pool.go",
+            "func Unused() {}",
+            "func (p Pool) Drain() {}",
+        ),
+        (
+            """
+            --- db/pool.ts
+            export function open() {}
+            --- db/index.ts
+            export * from "./pool";
+            --- early.ts
+            import { drain, open } from "./db";
+            open(); drain();
+            """,
+            "db/pool.ts",
+            "export function unused() {}",
+            "export function drain() {}",
+        ),
+    ],
+    ids=["Go", "TypeScript"],
+)
+def test_a_new_export_leaves_other_importers_alone(repo, files, edited, unused, wanted):
+    repo.write(files)
+    update(repo)
+    repo.write_bytes(edited, f"{repo.read(edited)}\n{unused}\n".encode())
+    assert update(repo) == (1, 1)
+    before = Workspace(repo.root).index.counts()["unresolved_calls"]
+    repo.write_bytes(edited, f"{repo.read(edited)}\n{wanted}\n".encode())
+    update(repo)
+    assert (before, Workspace(repo.root).index.counts()["unresolved_calls"]) == (1, 0)
+    assert_equals_a_rebuild(repo)

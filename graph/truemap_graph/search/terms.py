@@ -1,13 +1,13 @@
-"""What the search index keeps of one file. It depends on the content alone, never on the path."""
+"""What the search index keeps of one file."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgpack
 
-from truemap_graph.facts import Definition, FileFacts
-from truemap_graph.search.terms_words import name_key, term_text, terms_of
+from truemap_graph.facts import Definition
+from truemap_graph.search.terms_words import name_key, terms_of
 
 BODY = "b"
 """The field of every term in the file."""
@@ -16,7 +16,7 @@ NAMES = "n"
 DEFINES = "d"
 """The field of those names, whole."""
 PATH = "p"
-"""The field of the terms in its path, which the index adds."""
+"""The field of the terms in its path."""
 
 _LINES_PER_PASSAGE = 40
 
@@ -44,46 +44,56 @@ class FileTerms(NamedTuple):
     packed_passages: bytes
 
 
-def file_terms(text: str, facts: FileFacts) -> bytes:
-    """All that the search index needs of a file, packed."""
-    passages = list(_passages(text, facts.definitions))
-    body = "".join(passage.text for passage in passages).split()
-    own_names = [each.name.rpartition(".")[2] for each in facts.definitions]
-    names = terms_of(" ".join(own_names))
-    defined = Counter(filter(None, map(name_key, own_names)))
-    fields = {BODY: Counter(body), NAMES: Counter(names), DEFINES: defined}
-    postings = " ".join(postings_text(field, counts) for field, counts in fields.items())
-    packed_passages = msgpack.packb(passages)
-    return bytes(msgpack.packb(FileTerms(postings, len(body), len(names), packed_passages)))
+def file_terms(path: str, text: str, definitions: Sequence[Definition]) -> FileTerms:
+    """All that the search index needs of a file."""
+    body: list[str] = []
+    passages = []
+    for name, kind, line, end_line, own_text in _passages(text, definitions):
+        terms = terms_of(own_text)
+        body += terms
+        terms.append("")
+        passages.append((name, kind, line, end_line, " ".join(terms)))
+    postings, names_length = _postings(path, body, [each.name for each in definitions])
+    return FileTerms(postings, len(body), names_length, msgpack.packb(passages))
 
 
-def unpack_terms(packed: bytes) -> FileTerms:
-    return FileTerms(*msgpack.unpackb(packed))
+def postings_of(path: str, passages: Sequence[Passage]) -> str:
+    """The postings that `file_terms` gave with these passages."""
+    body = "".join(each.text for each in passages).split()
+    return _postings(path, body, [each.name for each in passages])[0]
 
 
 def unpack_passages(packed: bytes) -> list[Passage]:
     return [Passage(*each) for each in msgpack.unpackb(packed)]
 
 
-def postings_text(field: str, counts: Mapping[str, int]) -> str:
-    """One token for each distinct term: the field's letter, the term, a colon and its count."""
-    return " ".join([f"{field}{term}:{count}" for term, count in counts.items()])
+def _postings(path: str, body: list[str], defined: list[str]) -> tuple[str, int]:
+    """One token for each distinct term of a field: the field's letter, the term, a colon and its
+    count. Also the number of terms in the names."""
+    own_names = [each.rpartition(".")[2] for each in defined]
+    names = terms_of(" ".join(own_names))
+    keys = filter(None, map(name_key, own_names))
+    fields = {BODY: body, NAMES: names, DEFINES: keys, PATH: terms_of(path)}
+    tokens = [
+        f"{field}{term}:{count}"
+        for field, terms in fields.items()
+        for term, count in Counter(terms).items()
+    ]
+    return " ".join(tokens), len(names)
 
 
-def _passages(text: str, definitions: tuple[Definition, ...]) -> Iterator[Passage]:
+def _passages(text: str, definitions: Sequence[Definition]) -> list[tuple[str, str, int, int, str]]:
+    """The fields of each `Passage`, with its text still as it is written."""
     lines = text.removesuffix("\n").split("\n")
     if not definitions:
-        for start in range(0, len(lines), _LINES_PER_PASSAGE):
-            run = lines[start : start + _LINES_PER_PASSAGE]
-            yield Passage("", "", start + 1, start + len(run), term_text(" ".join(run)))
-        return
-    own_texts = []
+        starts = range(0, len(lines), _LINES_PER_PASSAGE)
+        runs = ((start, lines[start : start + _LINES_PER_PASSAGE]) for start in starts)
+        return [("", "", start + 1, start + len(run), " ".join(run)) for start, run in runs]
+    passages = []
     # Members follow their container, so going backwards each takes its lines before the container.
-    for definition in reversed(definitions):
-        span = slice(definition.line - 1, definition.end_line)
-        own_lines = lines[span]
-        own_texts.append(term_text(" ".join(own_lines)))
-        lines[span] = [""] * len(own_lines)
-    yield Passage("", "", 1, len(lines), term_text(" ".join(lines)))
-    for each, own_text in zip(definitions, reversed(own_texts), strict=True):
-        yield Passage(each.name, each.kind, each.line, each.end_line, own_text)
+    for name, kind, line, end_line, *_ in reversed(definitions):
+        own_lines = lines[line - 1 : end_line]
+        passages.append((name, kind, line, end_line, " ".join(own_lines)))
+        lines[line - 1 : end_line] = [""] * len(own_lines)
+    passages.append(("", "", 1, len(lines), " ".join(lines)))
+    return passages[::-1]

@@ -3,9 +3,13 @@
 import re
 import threading
 import unicodedata
+from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
+TERMS_VERSION = f"{Stemmer.version()} {unicodedata.unidata_version}"
+"""What decides a text's terms, besides this code."""
 LONGEST_WORD = 80
 """Longer runs of letters are hashes or encoded data."""
 
@@ -18,19 +22,19 @@ _RUNS = re.compile(f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)")
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 
 
-def term_text(text: str) -> str:
-    """The terms of a text in order, each followed by a space.
+def terms_of(text: str) -> list[str]:
+    """The terms of a text in order.
 
     An identifier gives its stemmed parts and then itself, so `get_user` and `getUser` are alike.
     Scripts written without spaces give their characters and each adjacent pair.
     """
-    words = text.encode(errors="replace").translate(_SEPARATORS).split()
-    return "".join(map(_PER_THREAD.vocabulary.__getitem__, words))
+    words = text.encode("utf-8", "replace").translate(_SEPARATORS).split()
+    return list(chain.from_iterable(map(_PER_THREAD.vocabulary.__getitem__, words)))
 
 
-def terms_of(text: str) -> list[str]:
-    """The terms of a text in order."""
-    return term_text(text).split()
+def term_text(text: str) -> str:
+    """The terms of a text in order, each followed by a space."""
+    return " ".join([*terms_of(text), ""])
 
 
 def name_key(name: str) -> str:
@@ -39,29 +43,34 @@ def name_key(name: str) -> str:
     return last.lower() if last.isidentifier() else ""
 
 
-class _Vocabulary(dict[bytes, str]):
+class _Vocabulary(dict[bytes, tuple[str, ...]]):
     """Remembers each word's terms, since most words of a repository recur."""
 
     def __init__(self) -> None:
-        self._stem = Stemmer.Stemmer("english", 0).stemWord
+        self._stem = lru_cache(_REMEMBERED_WORDS)(Stemmer.Stemmer("english", 0).stemWord)
 
-    def __missing__(self, encoded: bytes) -> str:
+    def __missing__(self, encoded: bytes) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
         word = encoded.decode()
-        terms = self._identifier(word) if word.isascii() else self._any_script(word)
-        self[encoded] = text = " ".join(terms) + " " if terms else ""
-        return text
+        if word.isascii():
+            terms = self._identifier(word)
+        elif _is_plain_word(word):
+            terms = (word.casefold(),)
+        else:
+            terms = tuple(self._any_script(word))
+        self[encoded] = terms
+        return terms
 
-    def _identifier(self, word: str) -> list[str]:
+    def _identifier(self, word: str) -> tuple[str, ...]:
         if not 1 < len(word) <= LONGEST_WORD:
-            return []
-        parts = (
-            _PARTS.findall(word.strip("_")) if not word.isalpha() or not word.islower() else [word]
-        )
+            return ()
+        if word.isalpha() and word.islower():
+            return (self._stem(word),)
+        parts = _PARTS.findall(word)
         if len(parts) > 1:
             parts.append("".join(parts))
-        return [self._stem(part.lower()) for part in parts if len(part) > 1]
+        return tuple([self._stem(part.lower()) for part in parts if len(part) > 1])
 
     def _any_script(self, word: str) -> list[str]:
         terms: list[str] = []
@@ -74,6 +83,12 @@ class _Vocabulary(dict[bytes, str]):
             elif len(spaced) <= LONGEST_WORD:
                 terms += filter(None, spaced.casefold().split("_"))
         return terms
+
+
+def _is_plain_word(word: str) -> bool:
+    """Whether a word that is not ASCII is one term, as most in a translation are."""
+    is_spaced = word.isalpha() and len(word) <= LONGEST_WORD and max(word) < _UNSPACED[0]
+    return is_spaced and unicodedata.is_normalized("NFKC", word)
 
 
 class _PerThread(threading.local):

@@ -7,14 +7,13 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 import msgpack
 
-from truemap_graph.facts import Definition, FileFacts, Flow, Problem, Reference
+from truemap_graph.facts import Definition, FileFacts, Flow, Problem, as_references
 from truemap_graph.store import database
 
 _SCHEMA = ("CREATE TABLE entries (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)",)
@@ -34,8 +33,7 @@ def unpack_facts(packed: bytes) -> FileFacts:
     return FileFacts(
         doc,
         tuple(map(Definition._make, definitions)),
-        # This does what `Reference._make` does, without a Python call for each.
-        tuple(map(tuple.__new__, repeat(Reference), references)),
+        as_references(references),
         tuple(map(Problem._make, problems)),
         interface,
         tuple(map(Flow._make, flows)),

@@ -8,6 +8,7 @@ from pathlib import Path
 from truemap_graph.store.files import make_private_folder
 
 _BUSY_SECONDS = 60
+_ROOMY_KILOBYTES = 12_000
 
 
 def connect(path: Path, schema: Sequence[str], *, private: bool = False) -> sqlite3.Connection:
@@ -36,6 +37,17 @@ def transaction(connection: sqlite3.Connection, mode: str = "DEFERRED") -> Itera
     connection.execute(f"BEGIN {mode}")
     with connection:
         yield
+
+
+@contextmanager
+def roomy(connection: sqlite3.Connection) -> Iterator[None]:
+    """Keep more pages in memory for a while, or a long write spills the same ones many times."""
+    (usual,) = connection.execute("PRAGMA cache_size").fetchone()
+    connection.execute(f"PRAGMA cache_size = -{_ROOMY_KILOBYTES}")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA cache_size = {usual}")
 
 
 def is_damage(error: sqlite3.Error) -> bool:

@@ -6,22 +6,19 @@ its count, so one range scan gives all that BM25 needs of a term, and scoring st
 
 import json
 import sqlite3
-from collections import Counter
 from collections.abc import Iterable
 
 from truemap_graph.profiles import DERIVED_FLOWS
 from truemap_graph.refs import Ref
 from truemap_graph.search.corpus import SHELVES, IndexedFile, Postings, shelf_of
-from truemap_graph.search.terms import PATH, Passage, postings_text, unpack_passages, unpack_terms
-from truemap_graph.search.terms_words import terms_of
+from truemap_graph.search.terms import FileTerms, Passage, postings_of, unpack_passages
 
 SCHEMA: tuple[str, ...] = (
     """CREATE TABLE search_files (
         id INTEGER PRIMARY KEY, shelf TEXT NOT NULL, path TEXT NOT NULL, role TEXT NOT NULL,
         body_length INTEGER NOT NULL, names_length INTEGER NOT NULL)""",
     "CREATE INDEX search_files_by_shelf ON search_files (shelf)",
-    """CREATE TABLE search_contents (
-        id INTEGER PRIMARY KEY, passages BLOB NOT NULL, postings TEXT NOT NULL)""",
+    "CREATE TABLE search_contents (id INTEGER PRIMARY KEY, passages BLOB NOT NULL)",
     *(
         f"""CREATE VIRTUAL TABLE search_{shelf} USING fts5(
             postings, content='', detail=none, columnsize=0, tokenize="ascii tokenchars ':_'")"""
@@ -33,7 +30,7 @@ SCHEMA: tuple[str, ...] = (
     ),
 )
 
-_PENDING_CHARACTERS = 8_000_000
+_PENDING_CHARACTERS = 2_000_000
 
 
 class SearchIndex:
@@ -44,39 +41,32 @@ class SearchIndex:
         self._pending: dict[int, tuple[str, str]] = {}
         self._pending_characters = 0
 
-    def add(self, file_id: int, path: str, role: str, terms: bytes) -> None:
-        """Index a file from its `file_terms`, in place of any with the same id."""
-        self.remove(file_id)
-        unpacked = unpack_terms(terms)
+    def add(self, file_id: int, path: str, role: str, terms: FileTerms) -> None:
+        """Index a file under an id that is not in use."""
         shelf = shelf_of(role)
-        postings = f"{unpacked.postings} {postings_text(PATH, Counter(terms_of(path)))}"
         self._connection.execute(
             "INSERT INTO search_files VALUES (?, ?, ?, ?, ?, ?)",
-            (file_id, shelf, path, role, unpacked.body_length, unpacked.names_length),
+            (file_id, shelf, path, role, terms.body_length, terms.names_length),
         )
         self._connection.execute(
-            "INSERT INTO search_contents VALUES (?, ?, ?)",
-            (file_id, unpacked.packed_passages, postings),
+            "INSERT INTO search_contents VALUES (?, ?)", (file_id, terms.packed_passages)
         )
-        self._pending[file_id] = (shelf, postings)
-        self._pending_characters += len(postings)
+        self._pending[file_id] = (shelf, terms.postings)
+        self._pending_characters += len(terms.postings)
         if self._pending_characters > _PENDING_CHARACTERS:
             self.flush()
 
     def remove(self, file_id: int) -> None:
         """Forget a file, if it is there."""
-        row = self._connection.execute(
-            "SELECT shelf, postings FROM search_files JOIN search_contents USING (id) WHERE id = ?",
-            (file_id,),
-        ).fetchone()
-        if row is None:
+        query = "SELECT shelf, path FROM search_files WHERE id = ?"
+        if (row := self._connection.execute(query, (file_id,)).fetchone()) is None:
             return
-        shelf, postings = row
+        shelf, path = row
         if self._pending.pop(file_id, None) is None:
             table = f"search_{shelf}"
             self._connection.execute(
                 f"INSERT INTO {table} ({table}, rowid, postings) VALUES ('delete', ?, ?)",
-                (file_id, postings),
+                (file_id, postings_of(path, self.passages(file_id))),
             )
         self._connection.execute("DELETE FROM search_files WHERE id = ?", (file_id,))
         self._connection.execute("DELETE FROM search_contents WHERE id = ?", (file_id,))

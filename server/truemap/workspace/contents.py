@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from truemap_analyzers.language import Anchors, Language
 from truemap_graph.errors import UnreadableError
-from truemap_graph.facts import FileFacts
+from truemap_graph.facts import Definition, FileFacts
 from truemap_graph.fingerprint import Fingerprint
 from truemap_graph.ids import digest
 from truemap_graph.store.content_cache import ContentCache, pack, unpack, unpack_facts
@@ -25,11 +25,13 @@ class Content(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """All that the index takes from one file's content."""
+    """What the index takes from a file's facts."""
 
-    facts: FileFacts
-    terms: bytes
-    problem: str
+    doc: str = ""
+    definitions: tuple[Definition, ...] = ()
+    interface_hash: str = ""
+    """It covers the names of the definitions too."""
+    problem: str = ""
     """Why the facts are partial or absent."""
 
 
@@ -81,18 +83,17 @@ class Contents:
 
     def analysis(self, language: Language | None, content: Content, *, anew: bool) -> Analysis:
         """Analyse saved content for the index. `flush` writes what was new."""
-        from truemap_analyzers.source import as_text
-        from truemap_graph.search.terms import file_terms
-
-        key = cache_key("terms", language, content.hash)
+        if language is None:
+            return Analysis()
+        key = cache_key("analysis", language, content.hash)
         packed = None if anew else self.cache.get(key)
         if packed and (facts := self.stored_facts(language, content.hash)):
-            return Analysis(facts, *unpack(packed))
+            return Analysis(facts.doc, facts.definitions, *unpack(packed))
         facts, problem = analyze(language, content.source)
-        terms = file_terms(as_text(content.source), facts)
-        self._unwritten.append((key, pack((terms, problem))))
-        self._keep_facts(language, content.hash, facts)
-        return Analysis(facts, terms, problem)
+        interface = self._keep_facts(language, content.hash, facts)
+        interface_hash = digest(interface + pack(sorted({each.name for each in facts.definitions})))
+        self._unwritten.append((key, pack((interface_hash, problem))))
+        return Analysis(facts.doc, facts.definitions, interface_hash, problem)
 
     def stored_facts(self, language: Language | None, content_hash: str) -> FileFacts | None:
         if language is None:
@@ -145,8 +146,9 @@ class Contents:
             raise KeyError(content_hash)
         return unpack(packed)
 
-    def _keep_facts(self, language: Language | None, content_hash: str, facts: FileFacts) -> None:
-        if language:
-            self._unwritten.append((cache_key("facts", language, content_hash), pack(facts)))
-            key = cache_key("interface", language, content_hash)
-            self._unwritten.append((key, pack(facts.interface)))
+    def _keep_facts(self, language: Language, content_hash: str, facts: FileFacts) -> bytes:
+        """Returns the packed interface."""
+        interface = pack(facts.interface)
+        self._unwritten.append((cache_key("facts", language, content_hash), pack(facts)))
+        self._unwritten.append((cache_key("interface", language, content_hash), interface))
+        return interface

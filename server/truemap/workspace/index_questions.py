@@ -4,32 +4,43 @@ A question is kept as a 32-bit hash. A collision only resolves a file needlessly
 """
 
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
+from typing import Any, TypeVar
 from zlib import crc32
 
-from truemap_analyzers.language import Repository
+from truemap_analyzers.language import Repository, parts_of
 from truemap_graph.refs import parent_folder
 
 T = TypeVar("T")
 
 _FEW = 16
+_DEFINED = "names"
+"""The part that is asked about whether a file has a definition."""
 
 
 def text_of(path: str) -> int:
     return _question("text", path)
 
 
-def interface_of(path: str) -> int:
-    return _question("interface", path)
+def about_edit(path: str, before: Any, after: Any, names: Iterable[str]) -> Iterator[int]:
+    """The questions that a file's new interface answers differently. `names` came or went."""
+    yield _question("interface", path)
+    yield from (_about_entries(path, _DEFINED, name)[1] for name in names)
+    old, new = parts_of(before), parts_of(after)
+    for part in _differing(old, new):
+        for name in (None, *_differing(parts_of(old.get(part)), parts_of(new.get(part)))):
+            yield _about_entries(path, part, name)[1]
+            yield _about_entries(parent_folder(path), part, name)[1]
 
 
-def name_in(path: str, name: str) -> int:
-    return _question("name", f"{path}::{name}")
-
-
-def every_name_in(path: str) -> int:
-    return _question("names", path)
+def about_any_edit(path: str) -> list[int]:
+    """Every question about a file's interface, for when its last one is no longer known."""
+    return [
+        _question("interface", path),
+        _question("entries", path),
+        _question("entries", parent_folder(path)),
+    ]
 
 
 def about_presence_of(path: str) -> list[int]:
@@ -40,8 +51,7 @@ def about_presence_of(path: str) -> list[int]:
         _question("children", folder),
         _question("named", path[len(folder) :]),
         text_of(path),
-        interface_of(path),
-        every_name_in(path),
+        *about_any_edit(path),
     ]
 
 
@@ -53,74 +63,104 @@ def who_asked(changed: set[int], asked: Iterable[tuple[str, bytes]]) -> Iterator
     return (path for path, packed in asked if any(map(packed.__contains__, wanted)))
 
 
+class _Answer:
+    """Something worked out from the repository, with the questions and answers that led to it."""
+
+    __slots__ = ("questions", "recalled", "value")
+    value: Any
+
+    def __init__(self) -> None:
+        self.questions: list[int] = []
+        self.recalled: list[_Answer] = []
+
+
 class RecordingRepository:
     """A `Repository` that remembers the questions, those behind a memoised answer included."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._memo: dict[Hashable, tuple[object, frozenset[int]]] = {}
-        self._about_names: dict[tuple[str, str], tuple[int, int]] = {}
-        self._asked: set[int] = set()
-        self._recalled: set[frozenset[int]] = set()
+        self._memo: dict[Hashable, _Answer] = {}
+        self._entries: dict[tuple[str, str, str | None], tuple[Any, tuple[int, int]]] = {}
+        self._open = _Answer()
 
     @property
     def remembered(self) -> int:
-        return len(self._memo)
+        return len(self._memo) + len(self._entries)
 
     def take_questions(self) -> bytes:
         """All that was asked since the last call."""
-        asked = self._all_asked()
-        self._asked, self._recalled = set(), set()
-        return array("I", sorted(asked)).tobytes()
+        asked: set[int] = set()
+        seen: set[_Answer] = set()
+        level, self._open = {self._open}, _Answer()
+        while level:
+            seen |= level
+            asked.update(*map(attrgetter("questions"), level))
+            level = set().union(*map(attrgetter("recalled"), level)) - seen
+        return array("I", asked).tobytes()
 
     def depend_on(self, path: str, name: str) -> None:
         """Note that an answer holds only while a file or folder has a name, as it is now."""
-        if (questions := self._about_names.get((path, name))) is None:
-            questions = self._about_names[path, name] = (every_name_in(path), name_in(path, name))
-        self._asked.update(questions)
+        self._open.questions += _about_entries(path, _DEFINED, name)
 
     def exists(self, path: str) -> bool:
-        self._asked.add(_question("exists", path))
+        self._open.questions.append(_question("exists", path))
         return self._repository.exists(path)
 
     def children(self, folder: str) -> Sequence[str]:
-        self._asked.add(_question("children", folder))
+        self._open.questions.append(_question("children", folder))
         return self._repository.children(folder)
 
     def named(self, basename: str) -> Sequence[str]:
-        self._asked.add(_question("named", basename))
+        self._open.questions.append(_question("named", basename))
         return self._repository.named(basename)
 
     def text(self, path: str) -> str | None:
-        self._asked.add(text_of(path))
+        self._open.questions.append(text_of(path))
         return self._repository.text(path)
 
     def interface(self, path: str) -> Any:
-        self._asked.add(interface_of(path))
+        self._open.questions.append(_question("interface", path))
         return self._repository.interface(path)
 
-    def entry(self, path: str, name: str) -> Any:
-        self.depend_on(path, name)
-        return self._repository.entry(path, name)
+    def entry(self, path: str, part: str, name: str | None = None) -> Any:
+        if (known := self._entries.get((path, part, name))) is None:
+            value = self._repository.entry(path, part, name)
+            known = self._entries[path, part, name] = value, _about_entries(path, part, name)
+        self._open.questions += known[1]
+        return known[0]
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
-        entry = self._memo.get(key)
-        if entry is None:
-            outer = self._asked, self._recalled
-            self._asked, self._recalled = set(), set()
+    def entries(
+        self, folder: str, suffix: str, part: str, name: str | None = None
+    ) -> Mapping[str, Any]:
+        self._open.questions += _about_entries(folder, part, name)
+        return self._repository.entries(folder, suffix, part, name)
+
+    def memo(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T:
+        outer = self._open
+        if (answer := self._memo.get(key)) is not None:
+            outer.recalled.append(answer)
+        else:
+            answer = self._open = _Answer()
+            # What it asked counts even if it raises.
+            outer.recalled.append(answer)
             try:
-                entry = self._memo[key] = (compute(), self._all_asked())
-            except BaseException:
-                outer[0].update(self._all_asked())
-                raise
+                answer.value = compute(*arguments)
             finally:
-                self._asked, self._recalled = outer
-        self._recalled.add(entry[1])
-        return cast(T, entry[0])
+                self._open = outer
+            self._memo[key] = answer
+        value: T = answer.value
+        return value
 
-    def _all_asked(self) -> frozenset[int]:
-        return frozenset(self._asked).union(*self._recalled)
+
+def _differing(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    return [key for key in old.keys() | new.keys() if old.get(key) != new.get(key)]
+
+
+def _about_entries(place: str, part: str, name: str | None) -> tuple[int, int]:
+    """The question about all entries of a file or folder, and that about one of them."""
+    every = crc32(f"entries:{place}".encode("utf-8", "replace"))
+    return every, crc32(f"::{part}::{name}".encode("utf-8", "replace"), every)
 
 
 def _question(kind: str, subject: str) -> int:
-    return crc32(f"{kind}:{subject}".encode(errors="replace"))
+    return crc32(f"{kind}:{subject}".encode("utf-8", "replace"))

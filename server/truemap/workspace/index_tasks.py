@@ -1,10 +1,13 @@
 """The two halves of indexing, as batches that any process can run: reading and linking."""
 
+import gc
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from truemap.workspace.contents import Contents
+from truemap.workspace.contents import Analysis, Content, Contents
 from truemap.workspace.disk import Disk
 from truemap.workspace.index_questions import RecordingRepository
 from truemap.workspace.tree import Tree
@@ -15,14 +18,14 @@ from truemap_analyzers.registry import language_of
 from truemap_analyzers.roles import role_of
 from truemap_analyzers.source import as_text
 from truemap_graph.errors import UnreadableError
-from truemap_graph.facts import Definition, FileFacts, Resolution
-from truemap_graph.ids import digest, digest_parts
-from truemap_graph.store.content_cache import pack
+from truemap_graph.facts import FileFacts, Resolution
+from truemap_graph.ids import digest_parts
+from truemap_graph.search.terms import FileTerms, file_terms
 from truemap_graph.store.graph_index import FileRow
 from truemap_graph.store.graph_writer import ResolvedFile
 
-_MOST_REMEMBERED = 30_000
-"""Answers that one process keeps while linking, at about 3 kB each with what led to them."""
+_MOST_REMEMBERED = 150_000
+"""Answers that one process keeps while linking, at about 500 bytes each."""
 
 
 class Job(NamedTuple):
@@ -44,17 +47,24 @@ class Job(NamedTuple):
 
 class Extracted(NamedTuple):
     row: FileRow
-    definitions: Sequence[Definition] = ()
-    terms: bytes | None = None
+    definitions: Sequence[tuple[Any, ...]] = ()
+    """Plain tuples, which pass between processes several times faster than a `Definition`."""
+    terms: FileTerms | None = None
 
 
 def extract_files(
     job: Job, batch: Sequence[tuple[str, str]], _scratch: dict[str, Any]
 ) -> list[tuple[str, Extracted | None]]:
     """Analyse each path whose content no longer has the hash given with it."""
-    results = [(path, _extract(job, path, known)) for path, known in batch]
+    # Each step goes over the whole batch, so that its tables stay in the processor's cache.
+    read = {path: _read(job.disk, path, known) for path, known in batch}
+    changed = {path: found for path, found in read.items() if isinstance(found, Content)}
+    analyses = {path: _analysis(job, path, content) for path, content in changed.items()}
     job.contents.flush()
-    return results
+    return [
+        (path, _extracted(path, found, analyses[path]) if isinstance(found, Content) else found)
+        for path, found in read.items()
+    ]
 
 
 def resolve_files(job: Job, batch: Sequence[str], scratch: dict[str, Any]) -> list[ResolvedFile]:
@@ -84,29 +94,35 @@ def hash_in_index(disk: Disk, path: str) -> str:
         return skipped_hash(str(error))
 
 
-def _extract(job: Job, path: str, known_hash: str) -> Extracted | None:
+def _read(disk: Disk, path: str, known_hash: str) -> Content | Extracted | None:
     try:
-        content = job.disk.read(path)
+        content = disk.read(path)
     except UnreadableError as error:
         return None if known_hash == skipped_hash(str(error)) else _skipped(path, str(error))
-    if content.hash == known_hash:
-        return None
+    return None if content.hash == known_hash else content
+
+
+def _analysis(job: Job, path: str, content: Content) -> Analysis:
+    analysis = job.contents.analysis(language_of(path), content, anew=job.rebuild)
+    gc.collect(0)
+    problem = is_manifest(path) and manifest_problem(path, as_text(content.source))
+    return analysis._replace(problem=problem) if problem else analysis
+
+
+def _extracted(path: str, content: Content, analysis: Analysis) -> Extracted:
     language = language_of(path)
-    facts, terms, problem = job.contents.analysis(language, content, anew=job.rebuild)
-    if is_manifest(path):
-        problem = manifest_problem(path, as_text(content.source)) or problem
-    names = sorted({definition.name for definition in facts.definitions})
     row = FileRow(
         path,
         content.hash,
         language.name if language else "",
         role_of(path),
         lines=content.source.rstrip(b"\n").count(b"\n") + 1,
-        doc=facts.doc,
-        problem=problem,
-        interface_hash=digest(pack((facts.interface, names))),
+        doc=analysis.doc,
+        problem=analysis.problem,
+        interface_hash=analysis.interface_hash,
     )
-    return Extracted(row, facts.definitions, terms)
+    terms = file_terms(path, as_text(content.source), analysis.definitions)
+    return Extracted(row, list(map(tuple, analysis.definitions)), terms)
 
 
 def _skipped(path: str, reason: str) -> Extracted:
@@ -129,15 +145,17 @@ def _resolve(job: Job, path: str, tree: Tree, repository: RecordingRepository) -
         links, unresolved = language.resolve(path, facts, repository)
     except RecursionError:
         links, unresolved = Resolution(unresolved=facts.references)
-    first_seen: dict[tuple[str, str, str, str], tuple[str, int]] = {}
-    for reference, target, name, how in links:
-        first_seen.setdefault(
-            (reference.owner, reference.kind, target, name), (how, reference.line)
-        )
-    for _, _, target, name in first_seen:
+    # Going backwards leaves the first of each.
+    first_seen = {
+        (owner, kind, target, name): (owner, kind, target, name, how, line)
+        for (kind, owner, line, _, _, _), target, name, how in reversed(links)
+    }
+    for target, name in set(map(itemgetter(2, 3), first_seen)):
         repository.depend_on(target, name)
-    edges = [(*edge, *seen) for edge, seen in first_seen.items() if tree.exists(edge[2])]
-    missed = Counter(reference.kind for reference in unresolved)
+    edges = list(reversed(first_seen.values()))
+    if gone := set(filterfalse(tree.exists, set(map(itemgetter(2), edges)))):
+        edges = [edge for edge in edges if edge[2] not in gone]
+    missed = Counter(map(itemgetter(0), unresolved))
     return ResolvedFile(
         path, declared + edges, missed["imports"], missed["calls"], repository.take_questions()
     )

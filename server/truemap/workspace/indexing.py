@@ -27,7 +27,6 @@ from truemap.workspace.index_tasks import (
 from truemap.workspace.listing import Listing, printable
 from truemap.workspace.parallel import meanwhile, run_batches
 from truemap_analyzers.git import Git, GitError
-from truemap_analyzers.language import names_in
 from truemap_analyzers.registry import language_of
 from truemap_graph.store.files import make_private_folder
 from truemap_graph.store.graph_index import FileRow, GraphIndex
@@ -166,8 +165,6 @@ def _apply(
     job = job._replace(hashes=hashes | changed)
     for done, resolved in enumerate(run_batches(resolve_files, lost_links, job, pending), 1):
         report("Linking", done, len(pending))
-        # Here the workers are busy meanwhile, which they would not be at the end.
-        writer.search.flush()
         writer.set_edges(resolved)
     return Update(len(changed) + len(removed), len(pending))
 
@@ -180,18 +177,15 @@ def _answers_changed(
     yield index_questions.text_of(path)
     if before.interface_hash == found.row.interface_hash:
         return
-    yield index_questions.interface_of(path)
     try:
         old, new = (
-            names_in(contents.stored_interface(language_of(path), row.hash))
-            for row in (before, found.row)
+            contents.stored_interface(language_of(path), row.hash) for row in (before, found.row)
         )
     except KeyError:
-        yield index_questions.every_name_in(path)
+        yield from index_questions.about_any_edit(path)
         return
-    names = {each.name for each in index.symbols(path)} ^ {each.name for each in found.definitions}
-    names.update(name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
-    yield from (index_questions.name_in(path, name) for name in names)
+    names = {each.name for each in index.symbols(path)} ^ {name for name, *_ in found.definitions}
+    yield from index_questions.about_edit(path, old, new, names)
 
 
 def _dirty(git: Git, listing: Listing, revision: str) -> list[str]:

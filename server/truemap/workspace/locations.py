@@ -7,6 +7,7 @@ from pathlib import Path
 import truemap_analyzers
 import truemap_graph
 from truemap_graph.ids import digest
+from truemap_graph.search.terms_words import TERMS_VERSION
 
 
 def cache_folder() -> Path:
@@ -60,7 +61,6 @@ def _analysis_version() -> str:
     return _hash_code(
         *analyzers.rglob("*.py"),
         *analyzers.rglob("*.scm"),
-        *graph.glob("search/terms*.py"),
         graph / "facts.py",
         graph / "fingerprint.py",
         Path(__file__).with_name("contents.py"),
@@ -73,9 +73,10 @@ def _index_version() -> str:
     code = _hash_code(
         *graph.glob("store/graph_*.py"),
         graph / "store/search_index.py",
+        *graph.glob("search/terms*.py"),
         *Path(__file__).parent.glob("index*.py"),
     )
-    return f"{_analysis_version()}-{code[:6]}"
+    return f"{_analysis_version()}-{digest(f'{code} {TERMS_VERSION}'.encode())[:6]}"
 
 
 def _hash_code(*paths: Path) -> str:

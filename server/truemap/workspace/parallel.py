@@ -36,7 +36,7 @@ def meanwhile(wait_for_git: Callable[[], R]) -> Callable[[], R]:
 def run_batches(
     work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
 ) -> Iterator[R]:
-    """One result for each task. A task that kills its process gets `lost` in place of a result."""
+    """One result for each task, in no order. A task that kills its process gets `lost` instead."""
     batches = deque(tasks[at : at + _BATCH_SIZE] for at in range(0, len(tasks), _BATCH_SIZE))
     if len(tasks) < POOL_THRESHOLD:
         scratch: dict[str, Any] = {}
@@ -57,13 +57,19 @@ def run_batches(
 def _until_crash(
     work: Work[J, T, R], job: J, batches: deque[Sequence[T]], *, expendable: bool
 ) -> Generator[R, None, list[Sequence[T]]]:
-    """Take batches and yield their results in order. Returns those under way if a worker died."""
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    """Take batches and yield their results. Returns those under way, in order, if a worker died."""
+    from concurrent.futures import (
+        FIRST_COMPLETED,
+        BrokenExecutor,
+        Future,
+        ProcessPoolExecutor,
+        wait,
+    )
     from multiprocessing import get_context
 
     # A new interpreter would otherwise import from the working folder, which may be the repository.
     os.environ["PYTHONSAFEPATH"] = "1"
-    running: deque[tuple[Sequence[T], Future[list[R]]]] = deque()
+    running: dict[Future[list[R]], Sequence[T]] = {}
     workers, seconds = (_cores(), BATCH_SECONDS) if expendable else (1, _TASK_SECONDS)
     # Forking hangs inside a server that has threads.
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (job, expendable))
@@ -71,11 +77,13 @@ def _until_crash(
         while batches or running:
             while batches and len(running) < 4 * workers:
                 future = pool.submit(_run_batch, work, batches[0], seconds)
-                running.append((batches.popleft(), future))
-            yield from running[0][1].result()
-            running.popleft()
+                running[future] = batches.popleft()
+            done = wait(running, return_when=FIRST_COMPLETED).done
+            future = next(filter(done.__contains__, running))
+            yield from future.result()
+            del running[future]
     except BrokenExecutor:
-        return [batch for batch, _ in running]
+        return list(running.values())
     finally:
         pool.shutdown(cancel_futures=True)
     return []

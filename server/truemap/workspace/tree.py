@@ -1,7 +1,7 @@
 """The files as a reader sees them at one moment: the disk, with unsaved buffers laid over it."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from truemap.workspace.contents import NO_SUCH_NAME, Content, Contents, cache_key, content_of
 from truemap.workspace.disk import Disk
@@ -27,7 +27,7 @@ class Tree(Repository):
         self.listing = disk.listing
         self.overlays = overlays
         self._contents = contents
-        self._memo: dict[Hashable, object] = {}
+        self._memo: dict[Hashable, Any] = {}
 
     def exists(self, path: str) -> bool:
         return self.listing.exists(path)
@@ -38,10 +38,11 @@ class Tree(Repository):
     def named(self, basename: str) -> Sequence[str]:
         return self.listing.named(basename)
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def memo(self, key: Hashable, compute: Callable[..., T], *arguments: Any) -> T:
         if key not in self._memo:
-            self._memo[key] = compute()
-        return cast(T, self._memo[key])
+            self._memo[key] = compute(*arguments)
+        answer: T = self._memo[key]
+        return answer
 
     def content(self, path: str) -> Content:
         """Raises `UnreadableError`, as `hash`, `anchors` and `fingerprint` do."""
@@ -76,7 +77,7 @@ class Tree(Repository):
             return FileFacts()
 
     def interface(self, path: str) -> Any:
-        return self.memo(("interface", path), lambda: self._interface(path))
+        return self.memo(("interface", path), self._interface, path)
 
     def resolve(self, path: str, references: Sequence[Reference] | None = None) -> Resolution:
         """Resolve some of a file's references, or all of them."""

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from truemap_analyzers.source import as_text
-
 GRAMMAR = "tree_sitter_go:language"
 
 
@@ -71,7 +69,7 @@ def is_directive(comment: Node, source: bytes) -> bool:
 
 
 def word(node: Node, source: bytes) -> str:
-    return as_text(source[node.start_byte : node.end_byte])
+    return source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
 
 def code_in(node: Node) -> list[Node]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from truemap_analyzers.circles import CircleSafeMemo
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.go.packages import Package, declarers, importable, imported_folder
 from truemap_analyzers.symbolic import Term
@@ -24,7 +25,8 @@ class Value(NamedTuple):
 
     @property
     def form(self) -> str:
-        return str(self.shape[0]) if self.shape else ""
+        form: str = self.shape[0] if self.shape else ""
+        return form
 
 
 UNKNOWN = Value("value")
@@ -44,54 +46,57 @@ class Evaluator:
 
     def __init__(self, origin: str, repository: Repository) -> None:
         self._repository = repository
-        self._origin = origin
+        self._memo = CircleSafeMemo(repository)
         self._tested = parent_folder(origin) if origin.endswith("_test.go") else None
-        self._names: dict[tuple[str, str], Value] = {}
+        package = self.package_of(origin)
+        has_rivals = any(
+            declarers(package, self._tested is not None, repository, "methods", name).keys()
+            != {origin}
+            for name in repository.entry(origin, "methods")
+        )
+        self._near = origin if has_rivals else ""
+        """The file itself, if other builds declare a method of its own otherwise."""
+        self._view = (self._tested, self._near)
 
     def evaluate(self, path: str, term: Term, arguments: tuple[Value, ...] | None = ()) -> Value:
-        match term:
-            case None:
-                return UNKNOWN
-            case ("name", name):
-                if (path, name) not in self._names:
-                    self._names[path, name] = UNKNOWN
-                    self._names[path, name] = self._name(path, name)
-                return self._names[path, name]
-            case (".", base, name):
-                return self.member(self.evaluate(path, base, arguments), name)
-            case ("value" | "self", declared):
-                return _value_of(self.evaluate(path, declared, arguments))
-            case ("()", called, index):
-                return self._result(self.evaluate(path, called, arguments), index)
-            case ("range", base, index):
-                return self._ranged(self.evaluate(path, base, arguments), index)
-            case ("[]", base, given):
-                value = self.evaluate(path, base, arguments)
-                if value.kind == "type":
-                    types = tuple(self.evaluate(path, each, arguments) for each in given)
-                    return value._replace(arguments=types) if value.arguments == () else value
-                return value if value.form == "func" else self._ranged(value, 1)
-            case ("param", index, constraint):
-                if arguments is None:
-                    return self.evaluate(path, constraint, None)
-                return arguments[index] if 0 <= index < len(arguments) else UNKNOWN
+        """Raises `CircularError` for a name that is declared in terms of itself."""
+        if term is None:
+            return UNKNOWN
+        operator = term[0]
+        if operator == "name":
+            return self._memo(("go name", self._view, path, term[1]), self._name, path, term[1])
+        if operator == ".":
+            return self.member(self.evaluate(path, term[1], arguments), term[2])
+        if operator in ("value", "self"):
+            return _value_of(self.evaluate(path, term[1], arguments))
+        if operator == "()":
+            return self._result(self.evaluate(path, term[1], arguments), term[2])
+        if operator == "range":
+            return self._ranged(self.evaluate(path, term[1], arguments), term[2])
+        if operator == "[]":
+            value = self.evaluate(path, term[1], arguments)
+            if value.kind == "type":
+                types = tuple(self.evaluate(path, each, arguments) for each in term[2])
+                return value._replace(arguments=types) if value.arguments == () else value
+            return value if value.form == "func" else self._ranged(value, 1)
+        if operator == "param":
+            if arguments is None:
+                return self.evaluate(path, term[2], None)
+            return arguments[term[1]] if 0 <= term[1] < len(arguments) else UNKNOWN
         return Value("type", term, path, arguments)
 
     def member(self, base: Value, name: str) -> Value:
-        """The shallowest field or method, unless a type that we cannot see may hide it."""
-        if base.form == "package":
+        form = base.form
+        if form == "outside":
+            if base.kind != "package":
+                return OUTSIDE
+            return Value("type", ("outside", f"{base.shape[1]}.{name}"))
+        if form == "package":
             return self.declared(base.shape[1], name) or UNKNOWN
-        if base.form == "outside":
-            dotted = f"{base.shape[1]}.{name}"
-            return Value("type", ("outside", dotted)) if base.kind == "package" else OUTSIDE
-        for level in self.levels(base):
-            for holder in level:
-                if found := self._own_member(holder, name):
-                    return found
-            forms = {self.underlying(holder).form for holder in level}
-            if forms & {"", "outside"}:
-                return OUTSIDE if "outside" in forms else UNKNOWN
-        return UNKNOWN
+        if form == "named":
+            key = ("go member", self._view, base.path, base.shape[1], base.arguments, name)
+            return self._memo(key, self._shallowest, base, name)
+        return self._shallowest(base, name) if form else UNKNOWN
 
     def levels(self, base: Value) -> Iterator[list[Value]]:
         """A type, then what it embeds, then what those embed."""
@@ -109,40 +114,23 @@ class Evaluator:
                 return
 
     def underlying(self, value: Value) -> Value:
-        for _ in range(_MAX_EMBEDDING):
-            if value.form != "named":
-                return value
-            _, term = self._repository.interface(value.path)["names"][value.shape[1]]
-            value = self.evaluate(value.path, term, value.arguments)
-        return UNKNOWN
+        if value.form != "named":
+            return value
+        key = ("go type", self._view, value.path, value.shape[1], value.arguments)
+        return self._memo(key, self._underlying, value)
 
-    def declared(self, package: Package, name: str, near: str = "") -> Value | None:
-        """A package's name. A file's own declaration excludes those for other builds."""
-        paths = self.names_of(package).get(name)
-        if near and name in self._repository.interface(near)["names"]:
-            paths = [near]
-        if not paths:
-            return None
-        path = paths[0]
-        kind, term = self._repository.interface(path)["names"][name]
-        value = Value("type", ("named", name), path)
-        if kind != "type":
-            value = self.evaluate(path, term)
-            value = value._replace(kind="type" if kind == "alias" else "value")
-        return value._replace(places=tuple((each, name) for each in paths))
-
-    def names_of(self, package: Package) -> dict[str, list[str]]:
-        return declarers(package, package.folder == self._tested, self._repository)
+    def declared(self, package: Package, name: str) -> Value | None:
+        return self._memo(("go declared", self._view, package, name), self._declared, package, name)
 
     def package_of(self, path: str) -> Package:
-        return Package(parent_folder(path), self._repository.interface(path)["package"])
+        return Package(parent_folder(path), self._repository.entry(path, "package"))
 
     def imports(self, path: str) -> list[tuple[str, Value]]:
         """Each package that a file imports, under the name that it has there."""
 
         def collect() -> list[tuple[str, Value]]:
             found = []
-            for alias, imported in self._repository.interface(path)["imports"]:
+            for alias, imported in self._repository.entry(path, "imports"):
                 folder = imported_folder(path, imported, self._repository)
                 if package := folder is not None and importable(folder, self._repository):
                     found.append((alias or package.name, Value("package", ("package", package))))
@@ -153,9 +141,44 @@ class Evaluator:
 
         return self._repository.memo(("go imports", path), collect)
 
+    def _shallowest(self, base: Value, name: str) -> Value:
+        """The shallowest field or method, unless a type that we cannot see may hide it."""
+        for level in self.levels(base):
+            for holder in level:
+                if found := self._own_member(holder, name):
+                    return found
+            forms = {self.underlying(holder).form for holder in level}
+            if forms & {"", "outside"}:
+                return OUTSIDE if "outside" in forms else UNKNOWN
+        return UNKNOWN
+
+    def _underlying(self, value: Value) -> Value:
+        for _ in range(_MAX_EMBEDDING):
+            if value.form != "named":
+                return value
+            _, term = self._repository.entry(value.path, "names", value.shape[1])
+            value = self.evaluate(value.path, term, value.arguments)
+        return UNKNOWN
+
+    def _declared(self, package: Package, name: str, near: str = "") -> Value | None:
+        """A package's name. A file's own declaration excludes those for other builds."""
+        if near and (own := self._repository.entry(near, "names", name)):
+            found = {near: own}
+        else:
+            tests = package.folder == self._tested
+            found = declarers(package, tests, self._repository, "names", name)
+        if not found:
+            return None
+        path, (kind, term) = next(iter(found.items()))
+        places = tuple([(each, name) for each in found])
+        if kind == "type":
+            return Value("type", ("named", name), path, (), places)
+        _, shape, home, arguments, _ = self.evaluate(path, term)
+        return Value("type" if kind == "alias" else "value", shape, home, arguments, places)
+
     def _name(self, path: str, name: str) -> Value:
         """Go forbids an import and a declaration of one name, so their order does not matter."""
-        if found := self.declared(self.package_of(path), name, path):
+        if found := self._declared(self.package_of(path), name, path):
             return found
         missing = Value("type", ("outside", name)) if name in _BUILT_IN else UNKNOWN
         for alias, package in self.imports(path):
@@ -171,15 +194,15 @@ class Evaluator:
     def _own_member(self, holder: Value, name: str) -> Value | None:
         if holder.form == "named":
             package, qualified = self.package_of(holder.path), f"{holder.shape[1]}.{name}"
-            near = self._origin if self.package_of(self._origin) == package else ""
-            if method := self.declared(package, qualified, near):
-                return method._replace(arguments=holder.arguments)
+            near = self._near if self._near and self.package_of(self._near) == package else ""
+            if method := self._declared(package, qualified, near):
+                return Value("value", method.shape, method.path, holder.arguments, method.places)
         shape = self.underlying(holder)
         for field, term in shape.shape[1] if shape.form == "members" else ():
             if field == name:
                 places = ((shape.path, f"{shape.shape[3]}.{name}"),) if shape.shape[3] else ()
-                value = _value_of(self.evaluate(shape.path, term, shape.arguments))
-                return value._replace(places=places)
+                value = self.evaluate(shape.path, term, shape.arguments)
+                return Value("value", value.shape, value.path, value.arguments, places)
         return None
 
     def _result(self, called: Value, index: int) -> Value:

@@ -20,9 +20,9 @@ from typing import Any
 
 from tree_sitter import Node
 
-from truemap_analyzers.languages.go.declarations import word
+from truemap_analyzers.languages.go.declarations import GRAMMAR, word
 from truemap_analyzers.symbolic import Term, bounded
-from truemap_graph.facts import Reference
+from truemap_analyzers.syntax import load_grammar
 
 _PREDECLARED = frozenset(
     "_ any append bool byte cap error float32 float64 int int8 int16 int32 int64 len make new "  # noqa: SIM905
@@ -34,7 +34,8 @@ _PREDECLARED = frozenset(
 class ExpressionReader:
     def __init__(self, source: bytes) -> None:
         self.source = source
-        self.references: list[Reference] = []
+        self.references: list[tuple[str, str, int, int, int, Any]] = []
+        """The fields of each `Reference`."""
         self.owner = ""
         self.locals: dict[str, Term] = {}
         self.packages: set[str] = set()
@@ -62,23 +63,27 @@ class ExpressionReader:
         if node is None:
             return None
         syntax = node.type
-        if syntax in ("identifier", "type_identifier", "package_identifier"):
-            name = word(node, self.source)
+        if syntax in _NAMES:
+            start, end = node.byte_range
+            name = self.source[start:end].decode("utf-8", "replace")
             if name in self.locals:
                 return self.locals[name]
+            term = ("name", name)
             if name not in _PREDECLARED and name not in self.packages:
-                self.note(kind, node, ("name", name))
-            return ("name", name)
+                self.note(kind, node, term)
+            return term
+        if syntax in _LITERALS:
+            return None
+        if rule := self.rules.get(syntax):
+            return rule(node)
         if syntax in ("selector_expression", "qualified_type"):
             return self._member(node, kind)
-        if syntax in ("generic_type", "index_expression", "type_instantiation_expression"):
+        if syntax in _INSTANCES:
             first, *rest = parts(node)
             listed = parts(rest[0]) if rest and rest[0].type == "type_arguments" else rest
             return bounded(("[]", self.read(first, kind), tuple(map(self.read, listed))))
         if syntax in _TRANSPARENT and len(inside := parts(node)) == 1:
             return self.read(inside[0], kind)
-        if rule := self.rules.get(syntax):
-            return rule(node)
         for child in node.named_children:
             self.read(child)
         return None
@@ -87,7 +92,8 @@ class ExpressionReader:
         return bounded(self.read(node.child_by_field_name(name)))
 
     def each(self, node: Node | None) -> list[Term]:
-        return [self.read(part) for part in parts(node)]
+        children = node.named_children if node else ()
+        return [self.read(child) for child in children if child.kind_id != _COMMENT]
 
     def names(self, node: Node) -> list[str]:
         named = node.children_by_field_name("name")
@@ -97,7 +103,7 @@ class ExpressionReader:
         if kind:
             row, column = node.start_point
             end = column + node.end_byte - node.start_byte
-            self.references.append(Reference(kind, self.owner, row + 1, column, end, target))
+            self.references.append((kind, self.owner, row + 1, column, end, target))
 
     def signature(self, node: Node, bindings: dict[str, Term]) -> Term:
         """A function's type. Its named parameters and results are added to `bindings`."""
@@ -141,13 +147,16 @@ class ExpressionReader:
         return tuple(types)
 
     def _member(self, node: Node, kind: str) -> Term:
-        operand, named = node.children[0], node.children[-1]
-        # Only `package.Name` can be a definition whose member is then taken.
-        is_field = operand.type == "selector_expression" and (
-            operand.children[0].type != "identifier"
-            or word(operand.children[0], self.source) in self.locals
-        )
-        base = bounded(self.read(operand, "" if is_field else "uses"))
+        operand, named = node.named_children[0], node.named_children[-1]
+        if (syntax := operand.type) in _NAMES:
+            base = self.read(operand)
+        else:
+            # Only `package.Name` can be a definition whose member is then taken.
+            is_field = syntax == "selector_expression" and (
+                (first := operand.named_children[0]).type != "identifier"
+                or word(first, self.source) in self.locals
+            )
+            base = bounded(self.read(operand, "" if is_field else "uses"))
         term = (".", base, word(named, self.source))
         if base or kind == "calls":
             self.note(kind, named, term)
@@ -202,6 +211,13 @@ class ExpressionReader:
         return self.read(node.children[-1])
 
 
+_COMMENT = load_grammar(GRAMMAR).id_for_node_kind("comment", True)
+_NAMES = frozenset({"identifier", "type_identifier", "package_identifier"})
+_LITERALS = frozenset(
+    {"interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal"}
+    | {"rune_literal", "true", "false", "nil", "comment", "field_identifier"}
+)
+_INSTANCES = frozenset({"generic_type", "index_expression", "type_instantiation_expression"})
 _TRANSPARENT = frozenset(
     {"parenthesized_expression", "parenthesized_type", "pointer_type", "literal_element"}
     | {"type_elem", "type_constraint"}
@@ -209,4 +225,4 @@ _TRANSPARENT = frozenset(
 
 
 def parts(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
+    return [child for child in node.named_children if child.kind_id != _COMMENT] if node else []

@@ -1,11 +1,13 @@
 """Turns a Go file into facts.
 
-Its interface has the keys `package`, `imports` (pairs of an alias and a path), `ignored` (whether
-no build includes it), `names` (a kind and a term for each) and `methods` (see `_method_type`).
+Its interface has the keys `package`, `built` (the package again, unless no build includes it),
+`imports` (pairs of an alias and a path), `names` (a kind and a term for each), `methods` (see
+`_method_type`), `method_names` (those of each type) and `interfaces` (their names).
 """
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 from tree_sitter import Node
@@ -19,7 +21,7 @@ from truemap_analyzers.languages.go.statements import StatementReader
 from truemap_analyzers.symbolic import Term
 from truemap_analyzers.syntax import parse, problems
 from truemap_graph.errors import UnreadableError
-from truemap_graph.facts import FileFacts
+from truemap_graph.facts import FileFacts, as_references
 
 _IGNORED = re.compile(rb"(?m)^//(?:go:build| \+build) ignore$")
 
@@ -29,12 +31,16 @@ def analyze(source: bytes) -> FileFacts:
     declared = list(declarations(root, source))
     reader = StatementReader(source)
     clause = next((child for child in root.children if child.type == "package_clause"), None)
+    package = word(clause.children[-1], source) if clause else ""
+    is_ignored = clause and _IGNORED.search(source, 0, clause.start_byte)
     interface: dict[str, Any] = {
-        "package": word(clause.children[-1], source) if clause else "",
-        "ignored": bool(clause and _IGNORED.search(source, 0, clause.start_byte)),
+        "package": package,
+        "built": None if is_ignored else (package,),
         "imports": tuple(_imports(root, reader)),
         "names": {},
         "methods": {},
+        "method_names": _method_names(declared),
+        "interfaces": tuple(each.name for each in declared if each.kind == "interface"),
     }
     try:
         for each in declared:
@@ -45,15 +51,24 @@ def analyze(source: bytes) -> FileFacts:
                 interface["names"].setdefault(each.name, _entry(each, reader))
     except RecursionError:
         raise UnreadableError("nested too deeply") from None
-    references = sorted(reader.references, key=lambda each: (each.line, each.start))
+    references = sorted(reader.references, key=itemgetter(2, 3))
     return FileFacts(
         package_doc(root, source),
         definitions(declared, source),
-        tuple(references),
+        as_references(references),
         problems(root),
         interface,
         find_flows(GO, source, root),
     )
+
+
+def _method_names(declared: list[Declaration]) -> dict[str, tuple[str, ...]]:
+    by_type: dict[str, list[str]] = {}
+    for each in declared:
+        if each.kind == "method":
+            holder, _, name = each.name.partition(".")
+            by_type.setdefault(holder, []).append(name)
+    return {holder: tuple(names) for holder, names in by_type.items()}
 
 
 def _imports(root: Node, reader: StatementReader) -> Iterator[tuple[str, str]]:

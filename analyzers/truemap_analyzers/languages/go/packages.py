@@ -1,8 +1,9 @@
 """Finds the Go package that an import path names, and what a package declares."""
 
 import re
+from collections.abc import Collection
 from posixpath import normpath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from truemap_analyzers.language import Repository
 from truemap_analyzers.manifests import project_of
@@ -39,32 +40,28 @@ def importable(folder: str, repository: Repository) -> Package | None:
     return Package(folder, names[0]) if len(names) == 1 else None
 
 
-def files_of(package: Package, tests: bool, repository: Repository) -> list[str]:
+def files_of(package: Package, tests: bool, repository: Repository) -> Collection[str]:
     """A package's files for every platform."""
-    return _files_by_package(package.folder, tests, repository).get(package.name, [])
+    return _files_by_package(package.folder, tests, repository).get(package.name, ())
 
 
-def declarers(package: Package, tests: bool, repository: Repository) -> dict[str, list[str]]:
-    """The files that declare each name of a package: several if builds differ."""
-
-    def collect() -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in files_of(package, tests, repository):
-            for name in repository.interface(path)["names"]:
-                found.setdefault(name, []).append(path)
-        return found
-
-    return repository.memo(("go names", package, tests), collect)
+def declarers(
+    package: Package, tests: bool, repository: Repository, part: str, name: str | None = None
+) -> dict[str, Any]:
+    """The files of a package that have an entry, each with it: several if builds differ."""
+    found = repository.entries(package.folder, ".go", part, name)
+    files = files_of(package, tests, repository) if found else ()
+    return {path: entry for path, entry in found.items() if path in files}
 
 
-def _files_by_package(folder: str, tests: bool, repository: Repository) -> dict[str, list[str]]:
-    def collect() -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in repository.children(folder):
-            wanted = path.endswith(".go") and (tests or not path.endswith("_test.go"))
-            interface = wanted and path[len(folder)] not in "_." and repository.interface(path)
-            if interface and not interface["ignored"]:
-                found.setdefault(interface["package"], []).append(path)
+def _files_by_package(
+    folder: str, tests: bool, repository: Repository
+) -> dict[str, dict[str, None]]:
+    def collect() -> dict[str, dict[str, None]]:
+        found: dict[str, dict[str, None]] = {}
+        for path, (name,) in repository.entries(folder, ".go", "built").items():
+            if (tests or not path.endswith("_test.go")) and path[len(folder)] not in "_.":
+                found.setdefault(name, {})[path] = None
         return found
 
     return repository.memo(("go files", folder, tests), collect)

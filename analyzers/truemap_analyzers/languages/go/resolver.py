@@ -1,55 +1,73 @@
 """Ties a Go file's references to files and definitions."""
 
+from collections.abc import Sequence
+
+from truemap_analyzers.circles import CircularError
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.go.evaluation import UNKNOWN, Evaluator, Value
 from truemap_analyzers.languages.go.packages import files_of, importable, imported_folder
 from truemap_analyzers.languages.go.satisfaction import satisfied_interfaces
 from truemap_analyzers.symbolic import Term
-from truemap_graph.facts import FileFacts, Link, Resolution
+from truemap_graph.facts import FileFacts, Resolution, as_links
 from truemap_graph.refs import parent_folder
+
+_Answer = tuple[str, Sequence[tuple[str, str]] | None, str]
+"""The kind of edge, its targets or None if nothing settles them, and how they are known."""
 
 
 def resolve(path: str, facts: FileFacts, repository: Repository) -> Resolution:
-    if repository.interface(path) is None:
+    if repository.entry(path, "package") is None:
         return Resolution()
     evaluator = Evaluator(path, repository)
-    answers: dict[Term, tuple[Value, str]] = {}
-    links: list[Link] = []
+    answers: dict[tuple[str, Term], _Answer] = {}
+    links = []
     unresolved = []
     for reference in facts.references:
-        target = reference.target
-        if reference.kind == "imports":
-            folder = imported_folder(path, target, repository)
-            if package := folder is not None and importable(folder, repository):
-                files = files_of(package, False, repository)
-                links += [Link(reference, each, "", "import") for each in files]
-            elif folder is not None:
+        key = (reference.kind, reference.target)
+        if (answer := answers.get(key)) is None:
+            try:
+                answer = _answer(path, *key, evaluator, repository)
+            except (CircularError, RecursionError):
+                answer = reference.kind, None, ""
+            answers[key] = answer
+        kind, places, how = answer
+        if places is None:
+            if kind not in ("uses", "implements"):
                 unresolved.append(reference)
-        elif reference.kind == "implements":
-            places = satisfied_interfaces(path, target, evaluator, repository)
-            links += [Link(reference, *place, "method-set") for place in places]
-        else:
-            if target not in answers:
-                answers[target] = _evaluate(path, target, evaluator)
-            value, how = answers[target]
-            if reference.kind == "calls" and (
-                value.kind == "type" or evaluator.underlying(value).form in ("list", "map")
-            ):
-                reference = reference._replace(kind="uses")
-            links += [Link(reference, *place, how) for place in value.places]
-            if value == UNKNOWN and reference.kind != "uses":
-                unresolved.append(reference)
-    return Resolution(tuple(links), tuple(unresolved))
+            continue
+        if places and kind != reference.kind:
+            reference = reference._replace(kind=kind)
+        for target, name in places:
+            links.append((reference, target, name, how))
+    return Resolution(as_links(links), tuple(unresolved))
+
+
+def _answer(
+    path: str, kind: str, term: Term, evaluator: Evaluator, repository: Repository
+) -> _Answer:
+    if kind == "imports":
+        if (folder := imported_folder(path, term, repository)) is None:
+            return kind, (), ""
+        package = importable(folder, repository)
+        files = files_of(package, False, repository) if package else None
+        return kind, None if files is None else [(each, "") for each in files], "import"
+    if kind == "implements":
+        return kind, list(satisfied_interfaces(path, term, evaluator, repository)), "method-set"
+    value, how = _evaluate(path, term, evaluator)
+    if not value.places:
+        return kind, None if value == UNKNOWN else (), how
+    if kind == "calls" and (
+        value.kind == "type" or evaluator.underlying(value).form in ("list", "map")
+    ):
+        kind = "uses"
+    return kind, value.places, how
 
 
 def _evaluate(path: str, term: Term, evaluator: Evaluator) -> tuple[Value, str]:
-    try:
-        if term[0] == "name":
-            value = evaluator.evaluate(path, term)
-            near = value.places and parent_folder(value.places[0][0]) == parent_folder(path)
-            return value, "scope" if near else "import"
-        base = evaluator.evaluate(path, term[1], None)
-        how = "self" if term[1] and term[1][0] == "self" else "declared-type"
-        return evaluator.member(base, term[2]), "import" if base.kind == "package" else how
-    except RecursionError:
-        return UNKNOWN, ""
+    if term[0] == "name":
+        value = evaluator.evaluate(path, term)
+        near = value.places and parent_folder(value.places[0][0]) == parent_folder(path)
+        return value, "scope" if near else "import"
+    base = evaluator.evaluate(path, term[1], None)
+    how = "self" if term[1] and term[1][0] == "self" else "declared-type"
+    return evaluator.member(base, term[2]), "import" if base.kind == "package" else how

@@ -41,16 +41,8 @@ def _method_names(holder: Value, evaluator: Evaluator, repository: Repository) -
         return []
     package = evaluator.package_of(holder.path)
     tests = holder.path.endswith("_test.go")
-
-    def collect() -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        paths = {path for each in declarers(package, tests, repository).values() for path in each}
-        for qualified in (name for path in paths for name in repository.interface(path)["methods"]):
-            owner, _, name = qualified.partition(".")
-            found.setdefault(owner, []).append(name)
-        return found
-
-    return repository.memo(("go methods", package, tests), collect).get(holder.shape[1], [])
+    found = declarers(package, tests, repository, "method_names", holder.shape[1])
+    return [name for names in found.values() for name in names]
 
 
 def _interfaces(
@@ -60,12 +52,15 @@ def _interfaces(
 
     def collect() -> list[tuple[_Place, dict[str, object]]]:
         found = []
-        for name, paths in declarers(package, tests, repository).items():
-            kind, term = repository.interface(paths[0])["names"][name]
+        listed = declarers(package, tests, repository, "interfaces").values()
+        for name in dict.fromkeys(name for names in listed for name in names):
+            path, (kind, term) = next(
+                iter(declarers(package, tests, repository, "names", name).items())
+            )
             if kind != "type" or not term or term[0] != "members" or not term[3]:
                 continue
-            evaluator = Evaluator(paths[0], repository)
-            levels = evaluator.levels(evaluator.evaluate(paths[0], ("name", name)))
+            evaluator = Evaluator(path, repository)
+            levels = evaluator.levels(evaluator.evaluate(path, ("name", name)))
             shapes = [evaluator.underlying(holder) for level in levels for holder in level]
             if all(shape.form == "members" and shape.shape[3] for shape in shapes):
                 methods = {
@@ -75,7 +70,7 @@ def _interfaces(
                     for each in shapes
                     for method, _ in each.shape[1]
                 }
-                found += [((paths[0], name), methods)] if methods else []
+                found += [((path, name), methods)] if methods else []
         return found
 
     return repository.memo(("go interfaces", package, tests), collect)
@@ -85,7 +80,7 @@ def _identity(method: _Place, evaluator: Evaluator, repository: Repository) -> o
     """What is equal for two methods only if their types are."""
     path, name = method
     identity: list[object] = []
-    for each in repository.interface(path)["methods"][name]:
+    for each in repository.entry(path, "methods", name):
         if isinstance(each, str):
             identity.append(each)
         elif (value := evaluator.evaluate(path, each)).places:

@@ -52,7 +52,7 @@ class _Evaluator:
     def __init__(self, repository: Repository, path: str, own: Any) -> None:
         self._repository = repository
         self._path = path
-        self._interfaces: dict[str, dict[str, Any]] = {path: own or {}}
+        self._own: dict[str, Any] = own or {}
         self._modules: dict[tuple[str, str, bool], Value] = {}
         self._depth = 0
         self._steps = 0
@@ -64,15 +64,14 @@ class _Evaluator:
             value = self._evaluate(self._path, term[1])
         return value if kind == "imports" else self._whole(value)
 
-    def _interface(self, path: str) -> dict[str, Any]:
-        if path not in self._interfaces:
-            described = self._repository.interface(path) if path.endswith(SUFFIXES) else None
-            self._interfaces[path] = described or {}
-        return self._interfaces[path]
+    def _entry(self, path: str, part: str, name: str | None = None) -> Any:
+        if path != self._path:
+            return self._repository.entry(path, part, name) if path.endswith(SUFFIXES) else None
+        found = self._own.get(part)
+        return found if name is None or found is None else found.get(name)
 
     def _shape(self, value: Value) -> dict[str, Any]:
-        shape: dict[str, Any] = self._interface(value[1]).get("shapes", {}).get(value[2], {})
-        return shape
+        return self._entry(value[1], "shapes", value[2]) or {}
 
     def _exhausted(self) -> bool:
         """Cyclic aliases and bases never settle. The limits are per reference, so the answer does
@@ -132,7 +131,7 @@ class _Evaluator:
     def _whole(self, value: Value) -> Value:
         """A CommonJS module stands for whatever it assigned to `module.exports`."""
         for _ in range(_DEEPEST):
-            if value[:1] != ("module",) or not (whole := self._interface(value[1]).get("whole")):
+            if value[:1] != ("module",) or not (whole := self._entry(value[1], "whole")):
                 break
             value = self._evaluate(value[1], whole)
         return value
@@ -276,15 +275,14 @@ class _Evaluator:
         if path in seen or len(seen) > _STEPS_PER_REFERENCE // 10:
             return UNKNOWN
         seen.add(path)
-        described = self._interface(path)
-        if name in described.get("exports", ()):
-            return self._evaluate(path, described["exports"][name])
+        if (exported := self._entry(path, "exports", name)) is not None:
+            return self._evaluate(path, exported)
         if name == "default":
-            return ("module", path) if described.get("commonjs") else UNKNOWN
-        fallback = self._first_member(path, [described.get("whole", UNKNOWN)], name)
+            return ("module", path) if self._entry(path, "commonjs") else UNKNOWN
+        fallback = self._first_member(path, [self._entry(path, "whole") or UNKNOWN], name)
         if fallback not in (UNKNOWN, OUTSIDE):
             return fallback
-        modules = [self._module(path, specifier) for specifier in described.get("stars", ())]
+        modules = [self._module(path, each) for each in self._entry(path, "stars") or ()]
         # Types of a JavaScript file are declared in the `.d.ts` file beside it.
         if (typed := declarations_of(path)) and self._repository.exists(typed):
             modules.append(("module", typed))

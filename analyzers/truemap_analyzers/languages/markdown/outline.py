@@ -47,7 +47,9 @@ class Outline:
         self._environment["deadline"] = time.monotonic() + MAX_PARSE_SECONDS
 
     def inline(self, block: Token) -> list[Token]:
-        if not block.children:
+        if not block.children and _PLAIN.fullmatch(block.content):
+            block.children = [Token("text", "", 0, content=block.content)]
+        elif not block.children:
             block.children = []
             _parser().inline.parse(block.content, _parser(), self._environment, block.children)
         return block.children
@@ -126,6 +128,8 @@ BREAKS = ("softbreak", "hardbreak")
 
 _MAX_NESTING = 60
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?!\n)(?:.*\n)*?\1[ \t]*\n")
+_PLAIN = re.compile(r"[^\n\\`*_~\[\]!<&]+")
+"""Text in which nothing can start inline markup."""
 _SLUG_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
 
 

@@ -79,10 +79,7 @@ class Php(Dialect):
         return [
             each
             for folder in folders_above(path)
-            for each in repository.memo(
-                ("autoloaded", folder),
-                lambda folder=folder: _autoloaded(folder, repository),  # type: ignore[misc]
-            )
+            for each in repository.memo(("autoloaded", folder), _autoloaded, folder, repository)
         ]
 
 

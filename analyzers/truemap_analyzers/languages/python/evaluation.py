@@ -1,9 +1,8 @@
 """Evaluates targets across files: members through the MRO, and values through declared types."""
 
 import builtins
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
 
+from truemap_analyzers.circles import CircleSafeMemo, CircularError
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.python import targets
 from truemap_analyzers.languages.python.names import (
@@ -21,8 +20,6 @@ from truemap_analyzers.languages.python.names import (
     module_member,
     starred_name,
 )
-
-T = TypeVar("T")
 
 _FOREIGN = Value(OUTSIDE)
 _RECEIVER = Value("receiver")
@@ -45,21 +42,13 @@ _CONSTRUCTORS = ("__new__", "__init__", "__post_init__")
 _EMPTY_BASES = {"object", "Generic", "Protocol", "ABC"}
 
 
-class CircularError(Exception):
-    """A value depends on itself.
-
-    It is raised through `Repository.memo`, so that nothing remembered depends on where the circle
-    was entered.
-    """
-
-
 class Evaluator:
     """Lives for the resolution of one file."""
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
-        self._answers: dict[Hashable, Any] = {}
-        self._under_way: set[Hashable] = set()
+        self._answers: dict[str, Value | None] = {}
+        self._shared = CircleSafeMemo(repository)
 
     def locate(self, path: str, target: str) -> Value | None:
         """Evaluate a target, but leave a last name `BOUND`, since that is what a link is to."""
@@ -73,12 +62,11 @@ class Evaluator:
         if not target:
             return None
         # A shared computation must put its own questions to the repository, to have them recorded.
-        if self._under_way:
+        if self._shared.under_way:
             return self._held(self.locate(path, target))
         if target not in self._answers:
             self._answers[target] = self._held(self.locate(path, target))
-        value: Value | None = self._answers[target]
-        return value
+        return self._answers[target]
 
     def constructors(self, called: Value) -> list[Value]:
         """The methods in the repository that calling a class runs."""
@@ -92,15 +80,6 @@ class Evaluator:
             return self._shared(("python.constructors", subject), compute)
         except CircularError:
             return []
-
-    def _shared(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if key in self._under_way:
-            raise CircularError
-        self._under_way.add(key)
-        try:
-            return self._repository.memo(key, compute)
-        finally:
-            self._under_way.remove(key)
 
     def _head(self, path: str, head: str) -> Value | None:
         mark, name = head[0], head[1:]
@@ -129,7 +108,7 @@ class Evaluator:
             return subject.inner
         if kind == CLASS:
             if step in (targets.CALL, targets.INSTANCE):
-                return subject._replace(kind=INSTANCE)
+                return Value(INSTANCE, *subject[1:])
             return subject if step == targets.ITEM else None
         if kind == FUNCTION and step == targets.CALL:
             return _with_receiver(self._declared(subject.path, subject.name), subject.inner)
@@ -157,7 +136,7 @@ class Evaluator:
             return subject._replace(kind=CLASS)
         if kind in (CLASS, INSTANCE, SUPER):
             key = ("python.member", subject.path, subject.name, name, kind == SUPER)
-            found = self._shared(key, lambda: self._member(subject, name))
+            found = self._shared(key, self._member, subject, name)
             return Value(BOUND, found[1], found[2], subject) if found and found[1] else found
         if kind in (targets.SEQUENCE, targets.MAPPING) and name in ("get", "pop", "setdefault"):
             return Value("+callable", inner=subject.inner)
@@ -169,35 +148,37 @@ class Evaluator:
         """A base that cannot be seen may define any name, so the search ends there."""
         hidden = None
         inherited = subject.kind == SUPER
-        for base in self._mro(subject.path, subject.name)[inherited:]:
-            if base.kind != CLASS:
-                return hidden or (_FOREIGN if base.kind == OUTSIDE else None)
-            qualified = f"{base.name}.{name}"
-            entry = entry_of(base.path, qualified, self._repository)
-            if entry and entry.kind != targets.HIDDEN:
+        for kind, path, base, _ in self._mro(subject.path, subject.name)[inherited:]:
+            if kind != CLASS:
+                return hidden or (_FOREIGN if kind == OUTSIDE else None)
+            qualified = f"{base}.{name}"
+            if not (entry := entry_of(path, qualified, self._repository)):
+                continue
+            if entry.kind != targets.HIDDEN:
                 # Setting an attribute does not hide a base's declaration of it, unless it is a
                 # method that is replaced.
                 keeps = hidden and entry.kind == targets.FUNCTION
-                return hidden if keeps else Value(BOUND, base.path, qualified)
-            if entry and not inherited:
-                hidden = hidden or Value(BOUND, base.path, qualified)
+                return hidden if keeps else Value(BOUND, path, qualified)
+            if not inherited:
+                hidden = hidden or Value(BOUND, path, qualified)
         return hidden or (_FOREIGN if hasattr(type, name) else None)
 
     def _mro(self, path: str, name: str) -> tuple[Value, ...]:
-        def compute() -> tuple[Value, ...]:
-            entry = entry_of(path, name, self._repository)
-            lines = []
-            for target in entry.values if entry and entry.kind == targets.CLASS else ():
-                base = self.evaluate(path, target)
-                if base and base.kind == CLASS:
-                    lines.append(list(self._mro(base.path, base.name)))
-                elif not base or base.kind != OUTSIDE:
-                    lines.append([Value("unknown", path, target)])
-                elif base.name.rpartition(".")[2] not in _EMPTY_BASES:
-                    lines.append([base])
-            return (Value(CLASS, path, name), *_merge([*lines, [line[0] for line in lines]]))
+        return self._shared(("python.mro", path, name), self._linearised, path, name)
 
-        return self._shared(("python.mro", path, name), compute)
+    def _linearised(self, path: str, name: str) -> tuple[Value, ...]:
+        entry = entry_of(path, name, self._repository)
+        lines = []
+        for target in entry.values if entry and entry.kind == targets.CLASS else ():
+            base = self.evaluate(path, target)
+            if base and base.kind == CLASS:
+                lines.append(list(self._mro(base.path, base.name)))
+            elif not base or base.kind != OUTSIDE:
+                lines.append([Value("unknown", path, target)])
+            elif base.name.rpartition(".")[2] not in _EMPTY_BASES:
+                lines.append([base])
+        inherited = lines[0] if len(lines) == 1 else _merge([*lines, [line[0] for line in lines]])
+        return (Value(CLASS, path, name), *inherited)
 
     def _held(self, value: Value | None) -> Value | None:
         if not value or value.kind != BOUND:

@@ -1,7 +1,6 @@
 """Turns Python source into facts."""
 
 import re
-from itertools import repeat
 from operator import itemgetter
 
 from truemap_analyzers.dataflow.flows import find_flows
@@ -14,7 +13,7 @@ from truemap_analyzers.languages.python.scopes import look_up
 from truemap_analyzers.languages.python.statements import StatementWalker
 from truemap_analyzers.syntax import parse, problems
 from truemap_graph.errors import UnreadableError
-from truemap_graph.facts import Definition, FileFacts, Reference
+from truemap_graph.facts import Definition, FileFacts, Reference, as_references
 
 _DEEPEST = 300
 _LONG_INDENT = b" " * _DEEPEST
@@ -84,8 +83,7 @@ def _references(walker: StatementWalker, settled: dict[int, str]) -> tuple[Refer
             continue
         references.append((kind, owner, row + 1, column, column + length, head + steps))
     references.sort(key=itemgetter(2, 3))
-    # This does what `Reference._make` does, without a Python call for each.
-    return tuple(map(tuple.__new__, repeat(Reference), references))
+    return as_references(references)
 
 
 def _is_class(target: str) -> bool:

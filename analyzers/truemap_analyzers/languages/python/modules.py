@@ -22,11 +22,9 @@ def find_module(dotted: str, importer: str, repository: Repository) -> str:
             if not folder:
                 return OUTSIDE
             folder = parent_folder(folder)
-        return _inside(folder, name, repository) or MISSING
+        return _remembered_inside(folder, name, repository) or MISSING
     roots = own_roots(folder, repository)
-    found = repository.memo(
-        ("python.module", roots, dotted), lambda: _absolute(dotted, roots, repository)
-    )
+    found = repository.memo(("python.module", roots, dotted), _absolute, dotted, roots, repository)
     # `import redis` in a `redis.py` means the library, but a package may import from itself.
     return OUTSIDE if found == importer and f"/{found}".endswith(f"/{dotted}.py") else found
 
@@ -35,7 +33,7 @@ def submodule(package: str, name: str, repository: Repository) -> str | None:
     """The path of a module directly inside the package whose file is given, or `NAMESPACE`."""
     if not package.rpartition("/")[2].startswith("__init__."):
         return None
-    return _inside(parent_folder(package), name, repository)
+    return _remembered_inside(parent_folder(package), name, repository)
 
 
 def join(dotted: str, name: str) -> str:
@@ -64,6 +62,10 @@ def _absolute(dotted: str, roots: tuple[str, ...], repository: Repository) -> st
     if namespace or matches:
         return NAMESPACE
     return MISSING if any(is_package(f"{root}{top}/", repository) for root in others) else OUTSIDE
+
+
+def _remembered_inside(folder: str, dotted: str, repository: Repository) -> str | None:
+    return repository.memo(("python.inside", folder, dotted), _inside, folder, dotted, repository)
 
 
 def _inside(folder: str, dotted: str, repository: Repository) -> str | None:

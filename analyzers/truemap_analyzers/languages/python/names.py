@@ -30,8 +30,8 @@ class Value(NamedTuple):
 
 
 def entry_of(path: str, name: str, repository: Repository) -> Entry | None:
-    stored = repository.entry(path, name)
-    return Entry(*stored) if stored else None
+    stored = repository.entry(path, "names", name)
+    return tuple.__new__(Entry, stored) if stored else None
 
 
 def imported_module(dotted: str, importer: str, repository: Repository) -> Value | None:
@@ -45,9 +45,7 @@ def imported_module(dotted: str, importer: str, repository: Repository) -> Value
 
 def module_member(module: Value, name: str, repository: Repository) -> Value | None:
     """A `BOUND` name, a module, or something outside the repository."""
-    return repository.memo(
-        ("python.name", module, name), lambda: _follow(module, name, repository, set())
-    )
+    return repository.memo(("python.name", module, name), _follow, module, name, repository, set())
 
 
 def starred_name(path: str, name: str, repository: Repository) -> Value | None:
@@ -90,13 +88,13 @@ def _bound_in(
             dotted, _, member = target[1:].partition(" ")
             module = imported_module(dotted, path, repository)
             candidates.add(_follow(module, member, repository, seen) if member else module)
-    elif interface := repository.interface(path):
-        for dotted in interface["stars"]:
+    else:
+        for dotted in repository.entry(path, "stars") or ():
             module = imported_module(dotted, path, repository)
             if module and module.kind == OUTSIDE:
                 candidates.add(Value(OUTSIDE, name=f"{dotted}.{name}"))
             elif module and module.kind == MODULE and _exports(module.path, name, repository):
-                listed = name in repository.interface(module.path)["exports"]
+                listed = name in repository.entry(module.path, "exports")
                 if listed:
                     candidates.add(_follow(module, name, repository, seen))
                 elif (module, name) not in seen:
@@ -109,6 +107,5 @@ def _bound_in(
 
 
 def _exports(path: str, name: str, repository: Repository) -> bool:
-    interface = repository.interface(path)
-    listed = interface["exports"] if interface else ()
+    listed = repository.entry(path, "exports") or ()
     return name in listed or ("*" in listed and not name.startswith("_"))

@@ -1,9 +1,12 @@
 """Ties a Python file's references to files and definitions."""
 
+from collections import defaultdict
+
+from truemap_analyzers.circles import CircularError
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.python import modules, names, targets
-from truemap_analyzers.languages.python.evaluation import CircularError, Evaluator
-from truemap_graph.facts import FileFacts, Link, Resolution
+from truemap_analyzers.languages.python.evaluation import Evaluator
+from truemap_graph.facts import FileFacts, Resolution, as_links
 
 _Found = list[tuple[str, str, str]] | None
 """The path, name and `how` of each link, or None if nothing settles the reference."""
@@ -13,26 +16,28 @@ _HOW = {targets.MODULE: "import", targets.UNBOUND: "import", targets.DEFINED: "s
 
 def resolve(path: str, facts: FileFacts, repository: Repository) -> Resolution:
     evaluator = Evaluator(repository)
-    answers: dict[tuple[str, bool], _Found] = {}
+    answers: defaultdict[str, dict[str, _Found]] = defaultdict(dict)
     links = []
     unresolved = []
     for reference in facts.references:
-        key = (reference.target, reference.kind == "calls")
-        if reference.kind == "imports":
-            found = _imported_files(path, reference.target, repository)
-        elif key in answers:
-            found = answers[key]
+        kind, target = reference.kind, reference.target
+        known = answers[kind]
+        if target in known:
+            found = known[target]
+        elif kind == "imports":
+            found = _imported_files(path, target, repository)
         else:
             try:
-                found = _definitions(path, *key, evaluator, repository)
+                found = _definitions(path, target, kind == "calls", evaluator, repository)
             except (CircularError, RecursionError):
                 found = None
-            answers[key] = found
+            known[target] = found
         if found:
-            links += [Link(reference, *each) for each in found]
-        elif found is None and reference.kind not in ("uses", "exports"):
+            for home, name, how in found:
+                links.append((reference, home, name, how))
+        elif found is None and kind not in ("uses", "exports"):
             unresolved.append(reference)
-    return Resolution(tuple(links), tuple(unresolved))
+    return Resolution(as_links(links), tuple(unresolved))
 
 
 def _imported_files(path: str, target: str, repository: Repository) -> _Found:
@@ -66,16 +71,18 @@ def _definitions(
         kind, how = targets.CLASS, "self"
     elif value.kind != names.BOUND:
         return []
-    elif entry := names.entry_of(value.path, value.name, repository):
-        kind, how = entry.kind, _how(target, value)
+    elif entry := repository.entry(value.path, "names", value.name):
+        kind, how = entry[0], _how(target, value)
     else:
         return None
     if kind in (targets.HIDDEN, targets.IMPORT):
         return None
-    found = [(value.path, value.name, how)]
+    found = [] if targets.LOCAL in value.name else [(value.path, value.name, how)]
     if called and kind == targets.CLASS:
-        found += [(each.path, each.name, "constructor") for each in evaluator.constructors(value)]
-    return [each for each in found if targets.LOCAL not in each[1]]
+        for _, home, name, _ in evaluator.constructors(value):
+            if targets.LOCAL not in name:
+                found.append((home, name, "constructor"))
+    return found
 
 
 def _how(target: str, found: names.Value) -> str:
