@@ -40,6 +40,19 @@ def test_a_link_points_at_the_last_name_outside_type_arguments():
     assert (call.name, code[call.reference.start : call.reference.end]) == ("A.B", "B")
 
 
+@pytest.mark.parametrize(
+    ("path", "broken"),
+    [
+        ("a.rb", "def f; end\nf\ndef /*c*/self.scale(value) = 1"),
+        ("a.php", f"<?php function f() {{}} f();\n--- composer.json\n{'[' * 100_000}"),
+    ],
+    ids=["self as an identifier", "a manifest nested too deeply"],
+)
+def test_broken_text_costs_no_other_link(path, broken):
+    links = MemoryRepository(f"--- {path}\n{broken}\n").resolve(path).links
+    assert [each.name for each in links] == ["f"]
+
+
 def test_text_that_crashes_or_hangs_a_grammar():
     """In another process, since a failure would end this one."""
     script = r"""

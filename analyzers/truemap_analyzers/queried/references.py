@@ -80,7 +80,9 @@ class References:
             if role == "mention.type":
                 self._use(node, self.expressions.type(node))
             elif role == "mention.call":
-                if not self.expressions.is_local(node):
+                # In broken code, a word such as `self` can be read as a plain identifier.
+                is_word = self._parsed.text(node) in self._dialect.words
+                if not is_word and not self.expressions.is_local(node):
                     self._call(node, self.expressions.term(node))
             elif self._is_capitalised(node) and not self.expressions.is_local(node):
                 self._use(node, self.expressions.term(node))

@@ -91,7 +91,7 @@ def _autoloaded(folder: str, repository: Repository) -> list[str]:
             for section in ("autoload", "autoload-dev")
             for each in manifest.get(section, {}).get("files", ())
         ]
-    except (ValueError, AttributeError, TypeError):
+    except (ValueError, AttributeError, TypeError, RecursionError):
         return []
 
 
