@@ -114,6 +114,30 @@ def test_the_keyboard_reaches_everything_in_light_and_dark(shop, open_map):
     assert colour(body, "backgroundColor") == light
 
 
+def test_a_domain_opens_undimmed_until_a_key_picks_a_card(shop, open_map):
+    page = open_map(shop)
+    page.keyboard.type("/src/shop\n")
+    expect(card(page, "web")).to_be_focused()
+    expect(page.locator(".spotlit")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".spotlit .arrow.entering")).to_have_count(1)
+
+
+def test_tests_are_listed_apart_from_other_users(shop, open_map):
+    page = open_map(shop)
+    page.keyboard.type("/views.py\n")
+    expect(page.get_by_label("Tests")).to_contain_text("tests/test_views.py")
+    expect(page.get_by_label("Used by")).to_have_count(0)
+
+
+def test_translations_do_not_make_a_package_look_large(shop, open_map):
+    shop.write_bytes("src/shop/mail/locale/fr.po", b'msgid "a"\n' * 50)
+    page = open_map(shop)
+    expect(card(page, "src/shop").locator(".tile")).to_have_text(
+        ["db", "web", "mail", "__init__.py"]
+    )
+
+
 def test_hostile_names_and_notes_stay_text(repo, open_map):
     for name in NAMES:
         repo.write_bytes(name, f'"""{MARKUP}"""\n'.encode())

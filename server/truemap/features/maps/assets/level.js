@@ -73,8 +73,14 @@ function card(part, colour, aspect = 4) {
   return element;
 }
 
-// Translations and vendored code would crowd out what people work on.
-const weightOf = (part) => Math.sqrt(part.lines + 1) / (groupOf(part) in KIND_HUES ? 1 : 6);
+/** Translations and vendored code count for little at any depth, or they would crowd out what people work on. */
+function bulkOf(part) {
+  part.bulk ??= part.children.reduce((sum, child) => sum + bulkOf(child), part.isFolder ? 0 : part.lines)
+    / (part.isFolder || groupOf(part) in KIND_HUES ? 1 : 36);
+  return part.bulk;
+}
+
+const weightOf = (part) => Math.sqrt(bulkOf(part) + 1);
 const totalOf = (some) => some.reduce((sum, part) => sum + weightOf(part), 0);
 const largest = (part) => part.children.toSorted((a, b) => weightOf(b) - weightOf(a)).slice(0, MOST_TILES);
 

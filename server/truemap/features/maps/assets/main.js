@@ -2,6 +2,7 @@
 
 let selected;
 let opened;
+let parked;
 
 const mode = () => document.querySelector("#modes :checked").value;
 
@@ -20,7 +21,10 @@ function show() {
   const cameFrom = before && lineage(before).find((each) => each.parent === opened);
   markCards(selected.isFolder ? cameFrom : selected);
   if (before) focusStage();
-  else cards.get(selected.id)?.scrollIntoView({ block: "nearest" });
+  // A domain opens on its whole diagram, though one card must take the focus for the keys' sake.
+  parked = selected.isFolder ? tabStop() : undefined;
+  restSpotlight();
+  if (!before) cards.get(selected.id)?.scrollIntoView({ block: "nearest" });
 }
 
 function drawTrail() {
@@ -49,7 +53,8 @@ function focusStage() {
 }
 
 function restSpotlight() {
-  spotlight(stage.querySelector(".card:focus-visible") ?? cards.get(selected.id));
+  const focused = stage.querySelector(".card:focus-visible");
+  spotlight(focused && focused !== parked ? focused : cards.get(selected.id));
 }
 
 addEventListener("hashchange", show);
@@ -86,8 +91,11 @@ addEventListener("keydown", (event) => {
   } else if ((key === "Escape" || key === "Backspace") && selected.parent) {
     location.hash = addressOf(selected.parent);
   } else if (key in DIRECTIONS && target.matches(".card")) {
+    parked = undefined;
     cardBeside(target, key)?.focus();
+    restSpotlight();
   } else if (key in DIRECTIONS && target.matches("body, main")) {
+    parked = undefined;
     focusStage();
   } else {
     return;

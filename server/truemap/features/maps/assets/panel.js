@@ -2,6 +2,9 @@
 
 function drawPanel(part) {
   const { uses, usedBy } = neighbours(part);
+  // Tests make the most references, and would push every other user out of sight.
+  const tests = usedBy.filter(([user]) => groupOf(user) === "tests" && groupOf(part) !== "tests");
+  const users = usedBy.filter((each) => !tests.includes(each));
   const sizes = [part.isFolder && count(part.files, "file"), count(part.lines, "line")];
   const isOutermost = part === outermost;
   byId("panel").replaceChildren(html("div", {},
@@ -15,7 +18,8 @@ function drawPanel(part) {
     listing("Notes", part.notes, 4, noteCard),
     listing("Notes from above", notesAbove(part), 2, noteCard),
     listing("Uses", uses, 7, neighbourRow(uses, "leaving")),
-    listing("Used by", usedBy, 7, neighbourRow(usedBy, "entering")),
+    listing("Used by", users, 7, neighbourRow(users, "entering")),
+    listing("Tests", tests, 3, neighbourRow(tests, "entering")),
     listing("Defines", part.definitions, 12, ([name, line]) =>
       sourceLink(part.path, line, { class: "line" }, html("span", {}, name), html("small", {}, `line ${line}`))),
     isOutermost && html("p", { class: "caption colophon" },
