@@ -31,7 +31,7 @@ def parse_rust(source: bytes) -> tuple[Node, frozenset[int]]:
 
 _Span = tuple[int, int]
 
-_ATTRIBUTE = re.compile(rb"""#\[(?:"(?:\\.|[^"\\]){0,500}+"|[^\[\]"]){1,500}+\]""")
+_ATTRIBUTE = re.compile(rb"""#\[(?>(?:"(?>(?:\\.|[^"\\]){0,500})"|[^\[\]"]){1,500})\]""")
 _NEAR = 80
 _VISIBLE = re.compile(rb"[^\n]")
 _LISTS_OF_BINDINGS = ("parameters", "closure_parameters", "struct_pattern")
