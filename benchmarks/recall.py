@@ -12,11 +12,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from truemap.features.memory.access import bare_step, memories_of
+from truemap.features.memory.access import memories_of
 from truemap.features.memory.recall import recall
 from truemap.features.note_writing import new_id, review_now
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.memory import Memory, StepReceipt
+from truemap_graph.documents.memory import Memory, MemoryPatch, StepReceipt
 from truemap_graph.review import receipt_of
 
 SIZES = (10_000, 100_000)
@@ -69,7 +69,8 @@ def _filled(root: Path, texts: list[list[str]]) -> Workspace:
                 state="adopted",
                 created_at=review.reviewed_at,
             )
-            step, accepted = bare_step(memory.id, "add", "cli"), memory.content_hash()
+            step = MemoryPatch(id=new_id("p"), action="add", note=memory.id, role=memory.role)
+            accepted = memory.content_hash()
             receipt = receipt_of(StepReceipt, step, review, verdict="accepted", note_hash=accepted)
             memories.write(memory, receipt)
     return workspace
