@@ -4,7 +4,6 @@ The files are written afterwards, and then the journal is deleted. While one is 
 it over the files, and the next writer finishes it.
 """
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -42,9 +41,10 @@ def still_to_write(root: Path) -> Changes:
     try:
         journal = parse_json(_Journal, read_regular(root / JOURNAL, _MOST_BYTES))
     except UnreadableError as error:
-        if os.path.lexists(root / JOURNAL):
-            raise FormatError(str(error)) from None
-        return {}
+        # Looking again could find the journal of another writer, who has only just begun.
+        if isinstance(error.__context__, FileNotFoundError | NotADirectoryError):
+            return {}
+        raise FormatError(str(error)) from None
     return {
         entry.path: None if entry.text is None else entry.text.encode()
         for entry in journal.entries
