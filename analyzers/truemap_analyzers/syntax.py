@@ -21,6 +21,8 @@ T = TypeVar("T")
 MAX_PARSE_SECONDS = 10
 MAX_NESTING = 1000
 MAX_OPEN_BRACKETS = 50_000
+MAX_NODES = 1_000_000
+"""Even a minified bundle of 2 MB has about so many, and each costs up to 1 KB to analyse."""
 _CHUNK_BYTES = 4096
 _BRACKETS = b"([{)]}"
 _STEPS = bytes.maketrans(_BRACKETS, b"\x01\x01\x01\xff\xff\xff")
@@ -41,10 +43,7 @@ def parse(grammar: str, source: bytes, ranges: Sequence[Range] | None = None) ->
     A parse can be cancelled only if it reads through a callback, which makes `Node.text` slow:
     slice the source instead.
     """
-    depth = _bracket_depth(source)
-    # Even in strings no real file has so many, and their tree alone would take hundreds of MB.
-    if depth > MAX_OPEN_BRACKETS:
-        raise UnreadableError("nested too deeply")
+    depth = checked_depth(source)
     parser = Parser(load_grammar(grammar), included_ranges=ranges)
     if _is_expendable:
         root = parser.parse(source).root_node
@@ -53,7 +52,19 @@ def parse(grammar: str, source: bytes, ranges: Sequence[Range] | None = None) ->
         root = _parse_within_time_limit(parser, source)
     if depth > MAX_NESTING and _is_nested_too_deeply(source, root):
         raise UnreadableError("nested too deeply")
+    if root.descendant_count > MAX_NODES:
+        raise UnreadableError(f"more than {MAX_NODES:,} syntax nodes")
     return root
+
+
+def checked_depth(source: bytes) -> int:
+    """The most brackets open at once, even in strings, if that can matter. Refuses too many."""
+    steps = _bracket_steps(source)
+    depth = max(accumulate(steps)) if len(steps) > MAX_NESTING else 0
+    # Even in strings no real file has so many, and their tree alone would take hundreds of MB.
+    if depth > MAX_OPEN_BRACKETS:
+        raise UnreadableError("nested too deeply")
+    return depth
 
 
 def match_all(query: Query, root: Node) -> list[tuple[int, dict[str, list[Node]]]]:
@@ -132,12 +143,6 @@ def _parse_within_time_limit(parser: Parser, source: bytes) -> Node:
 
 def _bracket_steps(source: bytes) -> "array[int]":
     return array("b", source.translate(_STEPS, _NOT_BRACKETS))
-
-
-def _bracket_depth(source: bytes) -> int:
-    """The most that are open at once, strings and comments included, if that can matter."""
-    steps = _bracket_steps(source)
-    return max(accumulate(steps)) if len(steps) > MAX_NESTING else 0
 
 
 def _is_nested_too_deeply(source: bytes, root: Node) -> bool:

@@ -33,6 +33,10 @@ def cases(size):
         path = f"a{language.suffixes[0]}"
         check = ("note", "add", path, "--kind", "invariant", "--text", "Holds.", "--accept")
         shapes = {name: piece * (size // len(piece)) + b"a\n" for name, piece in REPEATED.items()}
+        for name in ("one line", "lines"):
+            # At full size these have too many syntax nodes. A quarter has nearly the most allowed.
+            piece = REPEATED[name]
+            shapes[f"{name} (a quarter)"] = piece * (size // 4 // len(piece)) + b"a;\n"
         for pair in BRACKETS:
             shapes[f"nested {pair.decode()}"] = b"a = " + b"".join(
                 bytes([each]) * (size // 2) for each in pair

@@ -61,3 +61,11 @@ def test_a_worker_has_the_same_limit_on_nesting(monkeypatch):
 def test_a_vast_number_of_open_brackets_is_refused_unparsed():
     with pytest.raises(UnreadableError, match="nested too deeply"):
         syntax.parse("no_such_grammar:language", b"a = ( ; " * 50_001)
+
+
+def test_a_file_with_too_many_syntax_nodes_is_named_and_still_searched(repo, monkeypatch):
+    monkeypatch.setattr(syntax, "MAX_NODES", 100)
+    repo.write_bytes("table.go", b"package lookup\nvar primes = []int{%b}\n" % (b"2," * 100))
+    [problem] = repo.json("index")["problems"]
+    assert problem == {"path": "table.go", "reason": "more than 100 syntax nodes"}
+    assert repo.json("search", "primes")["hits"][0]["path"] == "table.go"

@@ -18,7 +18,7 @@ from truemap_analyzers.queried.homes import files_ending, files_in, files_named,
 from truemap_analyzers.queried.interface import Symbol
 from truemap_analyzers.queried.spelling import Marks
 from truemap_analyzers.source import as_text
-from truemap_analyzers.syntax import damage, parse
+from truemap_analyzers.syntax import checked_depth, damage, parse
 from truemap_graph.refs import folders_above, parent_folder
 
 C_GRAMMAR = "tree_sitter_c:language"
@@ -51,6 +51,8 @@ class Rules(Dialect):
 
     def parse(self, source: bytes) -> Parsed:
         """A header is C unless it holds what only C++ allows."""
+        # Masking keeps every bracket in memory, so this cannot wait for the parse.
+        checked_depth(source)
         masked = mask(source)
         grammar = CPP_GRAMMAR if masked.is_cpp else self.grammar
         root = parse(grammar, masked.text)
