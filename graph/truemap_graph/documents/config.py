@@ -5,7 +5,7 @@ from pydantic import Field
 from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.findings import Code
 from truemap_graph.documents.notes import RoleName, Text
-from truemap_graph.documents.packet import Purpose
+from truemap_graph.packets.options import Purpose
 
 
 class Ignore(Part):

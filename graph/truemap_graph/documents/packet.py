@@ -1,14 +1,10 @@
 """The question that a packet answers, and the packet."""
 
-from typing import Literal
-
 from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.explanation import Owner
 from truemap_graph.documents.freshness import State
 from truemap_graph.documents.graph import Summary
-
-DEFAULT_BUDGET = 4000
-Purpose = Literal["code", "review", "test"]
+from truemap_graph.packets.options import DEFAULT_BUDGET, Purpose
 
 
 class Query(Document):

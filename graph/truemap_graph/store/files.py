@@ -18,9 +18,9 @@ _TRUSTED_AGE_NS = 2_000_000_000
 
 def stamp_of(status: os.stat_result) -> str:
     """What changes whenever a file does. Empty if it is so new that it could change unseen."""
-    if abs(time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns)) < _TRUSTED_AGE_NS:
-        return ""
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    age = time.time_ns() - (modified if modified > changed else changed)
+    return "" if abs(age) < _TRUSTED_AGE_NS else f"{hash((status.st_size, modified, changed))}"
 
 
 def open_regular(path: str | Path) -> BufferedReader:

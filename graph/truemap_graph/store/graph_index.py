@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from truemap_graph.facts import Definition
 from truemap_graph.refs import Ref
-from truemap_graph.store import database, search_index
+from truemap_graph.store import database, graph_stamps, search_index
 from truemap_graph.store.content_cache import unpack
 
 T = TypeVar("T")
@@ -40,10 +40,12 @@ class EdgeRow(NamedTuple):
 
 _FILE = ", ".join(FileRow._fields)
 _SYMBOL = ", ".join(f"symbols.{field}" for field in Definition._fields)
+_INCOMPLETE = "(skipped != '' OR problem != '')"
 _SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB)",
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, hash, language, role, lines,"
-    " doc, skipped, problem, interface_hash, stamp)",
+    " doc, skipped, problem, interface_hash)",
+    f"CREATE INDEX incomplete_files ON files (path) WHERE {_INCOMPLETE}",
     "CREATE TABLE symbols (file INTEGER, leaf TEXT, name TEXT, kind, line, end_line, name_line,"
     " name_start, name_end, signature, doc, public, test)",
     "CREATE INDEX symbols_by_file ON symbols (file, name)",
@@ -54,6 +56,7 @@ _SCHEMA = (
     "CREATE INDEX edges_by_target ON edges (target_path, target_name)",
     "CREATE TABLE resolutions (file INTEGER PRIMARY KEY, unresolved_imports, unresolved_calls,"
     " questions BLOB)",
+    "CREATE INDEX resolutions_by_misses ON resolutions (unresolved_imports, unresolved_calls)",
 )
 
 
@@ -62,7 +65,7 @@ class GraphIndex:
 
     def __init__(self, path: Path) -> None:
         self.connection: sqlite3.Connection = database.connect(
-            path, (*_SCHEMA, *search_index.SCHEMA)
+            path, (*_SCHEMA, graph_stamps.SCHEMA, *search_index.SCHEMA)
         )
         self._memo: dict[Hashable, Any] = {}
         self._memo_generation: str | None = None
@@ -103,16 +106,16 @@ class GraphIndex:
         return list(map(FileRow._make, self._all(query, *_starting_with(folder))))
 
     def incomplete_files(self) -> list[FileRow]:
-        query = f"SELECT {_FILE} FROM files WHERE skipped != '' OR problem != '' ORDER BY path"
+        query = f"SELECT {_FILE} FROM files WHERE {_INCOMPLETE} ORDER BY path"
         return list(map(FileRow._make, self._all(query)))
-
-    def stamps(self) -> dict[str, tuple[str, str]]:
-        """Each file's stamp and content hash."""
-        rows = self.connection.execute("SELECT path, stamp, hash FROM files")
-        return {path: (stamp, content) for path, stamp, content in rows}
 
     def hashes(self) -> dict[str, str]:
         return dict(self.connection.execute("SELECT path, hash FROM files"))
+
+    def hash(self, path: str) -> str:
+        """Empty for a file that is not in the index."""
+        rows = self._all("SELECT hash FROM files WHERE path = ?", path)
+        return str(rows[0][0]) if rows else ""
 
     def symbols(self, path: str) -> list[Definition]:
         query = f"SELECT {_SYMBOL} FROM symbols JOIN files ON id = file WHERE path = ?"
@@ -156,7 +159,8 @@ class GraphIndex:
 
     def counts(self) -> dict[str, int]:
         queries = {
-            "files": "SELECT count(*) FROM files WHERE skipped = ''",
+            "files": "SELECT (SELECT count(*) FROM files) - count(*) FROM files"
+            f" WHERE {_INCOMPLETE} AND skipped != ''",
             "symbols": "SELECT count(*) FROM symbols",
             "edges": "SELECT count(*) FROM edges",
             "unresolved_imports": "SELECT total(unresolved_imports) FROM resolutions",

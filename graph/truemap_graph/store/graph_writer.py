@@ -40,9 +40,6 @@ class GraphWriter:
     def set_meta(self, key: str, value: Any) -> None:
         self._connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, pack(value)))
 
-    def restamp(self, path: str, stamp: str) -> None:
-        self._connection.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
-
     def remove_file(self, path: str) -> None:
         file = self._id(path)
         for table in ("symbols", "edges", "resolutions"):
@@ -53,15 +50,14 @@ class GraphWriter:
     def add_file(
         self,
         row: FileRow,
-        stamp: str,
         definitions: Iterable[tuple[Any, ...]],
         terms: FileTerms | None,
     ) -> None:
         """`definitions` has the fields of each `Definition`."""
         if not row.hash:
             raise ValueError(f"{row.path} has no source hash")
-        insert = f"INSERT INTO files VALUES (NULL, {'?, ' * len(row)}?)"
-        file = self._connection.execute(insert, (*row, stamp)).lastrowid or 0
+        insert = f"INSERT INTO files VALUES (NULL{', ?' * len(row)})"
+        file = self._connection.execute(insert, row).lastrowid or 0
         self._connection.executemany(
             f"INSERT INTO symbols VALUES (?, ?{', ?' * len(Definition._fields)})",
             [(file, each[0].rpartition(".")[2], *each) for each in definitions],

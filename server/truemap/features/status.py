@@ -77,17 +77,18 @@ def _index_fields(workspace: Workspace, tree: Tree) -> dict[str, Any]:
         with index.reading():
             if not index.built:
                 return {"state": "missing"}
-            known, incomplete = index.stamps(), index.incomplete_files()
-            suspects = indexing.suspects(tree.disk, index, known)
+            found, incomplete = indexing.differences(tree.disk, index), index.incomplete_files()
+            known = {path: index.hash(path) for path in found.doubtful}
             counts = index.counts()
     except sqlite3.Error as error:
         if not database.is_damage(error):
             raise
         return {"state": "invalid"}
     saved = workspace.saved_tree()
-    changed = len(known.keys() - tree.listing.stamps.keys()) + sum(
-        path not in known or known[path][1] != source_hash(saved, Ref(path)) for path in suspects
+    changed = len(found.removed) + sum(
+        not content or content != source_hash(saved, Ref(path)) for path, content in known.items()
     )
+    indexed = (tree.listing.stamps.keys() - found.added) | found.removed
     skipped = {row.path: row.skipped for row in incomplete if row.skipped} | tree.listing.refused
     return {
         **counts,
@@ -98,7 +99,7 @@ def _index_fields(workspace: Workspace, tree: Tree) -> dict[str, Any]:
         "skipped": [FileIssue(path=path, reason=why) for path, why in sorted(skipped.items())],
         "text_only": [
             FileIssue(path=path, reason=why)
-            for path in sorted(known.keys() - skipped.keys())
+            for path in sorted(indexed - skipped.keys())
             if (why := missing_parser(path))
         ],
         "problems": [FileIssue(path=r.path, reason=r.problem) for r in incomplete if r.problem],

@@ -9,7 +9,7 @@ from truemap.features.search import DEFAULT_LIMIT
 from truemap_graph.documents.base import Part
 from truemap_graph.documents.memory import MemoryKind, Urgency
 from truemap_graph.documents.notes import Action, NoteKind, Watch
-from truemap_graph.documents.packet import DEFAULT_BUDGET, Purpose
+from truemap_graph.packets.options import DEFAULT_BUDGET, Purpose
 
 LARGEST_BUDGET = 16_000
 """Agents refuse or cut a tool's result that is much longer."""

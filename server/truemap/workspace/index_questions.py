@@ -4,6 +4,7 @@ A question is kept as a 32-bit hash. A collision only resolves a file needlessly
 """
 
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -58,9 +59,7 @@ def about_presence_of(path: str) -> list[int]:
 def who_asked(changed: set[int], asked: Iterable[tuple[str, bytes]]) -> Iterator[str]:
     if len(changed) > _FEW:
         return (path for path, packed in asked if not changed.isdisjoint(array("I", packed)))
-    # Searching the bytes is far quicker, and a match across two questions is one more collision.
-    wanted = [array("I", [each]).tobytes() for each in changed]
-    return (path for path, packed in asked if any(map(packed.__contains__, wanted)))
+    return (path for path, packed in asked if _has_any(memoryview(packed).cast("I"), changed))
 
 
 class _Answer:
@@ -96,7 +95,7 @@ class RecordingRepository:
             seen |= level
             asked.update(*map(attrgetter("questions"), level))
             level = set().union(*map(attrgetter("recalled"), level)) - seen
-        return array("I", asked).tobytes()
+        return array("I", sorted(asked)).tobytes()
 
     def depend_on(self, path: str, name: str) -> None:
         """Note that an answer holds only while a file or folder has a name, as it is now."""
@@ -150,6 +149,14 @@ class RecordingRepository:
             self._memo[key] = answer
         value: T = answer.value
         return value
+
+
+def _has_any(in_order: Sequence[int], wanted: set[int]) -> bool:
+    size = len(in_order)
+    for each in wanted:
+        if (at := bisect_left(in_order, each)) < size and in_order[at] == each:
+            return True
+    return False
 
 
 def _differing(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

@@ -1,7 +1,7 @@
 """The two halves of indexing, as batches that any process can run: reading and linking."""
 
 import gc
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import filterfalse
 from operator import itemgetter
@@ -21,11 +21,25 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import FileFacts, Resolution
 from truemap_graph.ids import digest_parts
 from truemap_graph.search.terms import FileTerms, file_terms
-from truemap_graph.store.graph_index import FileRow
+from truemap_graph.store.graph_index import FileRow, GraphIndex
 from truemap_graph.store.graph_writer import ResolvedFile
 
 _MOST_REMEMBERED = 150_000
 """Answers that one process keeps while linking, at about 500 bytes each."""
+
+
+class IndexedHashes(dict[str, str]):
+    """The content hash under which each file is indexed, read when it is first asked for."""
+
+    def __init__(self, index: GraphIndex) -> None:
+        self._index = index
+
+    def __missing__(self, path: str) -> str:
+        return self.setdefault(path, self._index.hash(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process cannot see an update that is under way, so it gets them all."""
+        return defaultdict, (str, self._index.hashes())
 
 
 class Job(NamedTuple):
@@ -181,4 +195,4 @@ class _IndexedTree(Tree):
         self._hashes = job.hashes
 
     def hash(self, path: str) -> str:
-        return self._hashes.get(path) or super().hash(path)
+        return self._hashes[path] or super().hash(path)

@@ -18,6 +18,7 @@ from truemap.workspace.eviction import cache_limit, evict
 from truemap.workspace.index_seeds import LARGE_UPDATE, start_from_nearest
 from truemap.workspace.index_tasks import (
     Extracted,
+    IndexedHashes,
     Job,
     extract_files,
     lost_file,
@@ -25,11 +26,14 @@ from truemap.workspace.index_tasks import (
     resolve_files,
 )
 from truemap.workspace.listing import Listing, printable
-from truemap.workspace.parallel import meanwhile, run_batches
+from truemap.workspace.meanwhile import Meanwhile
+from truemap.workspace.parallel import run_batches
 from truemap_analyzers.git import Git, GitError
 from truemap_analyzers.registry import language_of
+from truemap_graph.refs import folders_above
 from truemap_graph.store.files import make_private_folder
 from truemap_graph.store.graph_index import FileRow, GraphIndex
+from truemap_graph.store.graph_stamps import Restamping, compare_stamps, write_stamps
 from truemap_graph.store.graph_writer import GraphWriter, writing
 
 if TYPE_CHECKING:
@@ -57,23 +61,23 @@ def update(
         # What another process wrote meanwhile may be newer than the listing at hand.
         disk = workspace.refresh() if waited else workspace.tree.disk
         index, hashed = workspace.index_as_is, {}
-        known = index.stamps()
-        doubtful = list(disk.listing.stamps) if rebuild else suspects(disk, index, known)
+        found = differences(disk, index, doubt_all=rebuild)
         revision = "" if disk.listing.git_problem else workspace.git.revision()
         dirty: Callable[[], list[str]] = partial(_dirty, workspace.git, disk.listing, revision)
-        if doubtful:
-            dirty = meanwhile(dirty)
-        if not rebuild and len(doubtful) >= LARGE_UPDATE:
-            hashed = start_from_nearest(workspace.index_path, index, disk, doubtful)
-            known = index.stamps()
-            doubtful = suspects(disk, index, known)
+        if found.doubtful:
+            dirty = Meanwhile(dirty)
+        if not rebuild and len(found.doubtful) >= LARGE_UPDATE:
+            hashed = start_from_nearest(workspace.index_path, index, disk, found.doubtful)
+            found = differences(disk, index)
         with writing(index) as writer:
             if rebuild:
-                while known:
-                    writer.remove_file(known.popitem()[0])
+                for path in index.hashes():
+                    writer.remove_file(path)
+                found = found._replace(added=set(found.doubtful), removed=set())
             job = Job(disk, workspace.contents, rebuild)
-            tasks = _left_to_read(disk, doubtful, known, hashed, writer)
-            result = _apply(job, index, known, tasks, writer, report)
+            tasks = _left_to_read(index, found, hashed)
+            result = _apply(job, index, found, tasks, writer, report)
+            write_stamps(index.connection, found)
             state = {"sealed": disk.sealed, "revision": revision}
             if result.changed or hashed or any(index.meta(k) != v for k, v in state.items()):
                 for key, value in (*state.items(), ("dirty", dirty())):
@@ -85,15 +89,12 @@ def update(
         return result
 
 
-def suspects(disk: Disk, index: GraphIndex, known: dict[str, tuple[str, str]]) -> list[str]:
-    """The files that have to be read to tell whether the index still holds them."""
-    if index.meta("sealed", ()) != disk.sealed:
-        return list(disk.listing.stamps)
-    return [
-        path
-        for path, stamp in disk.listing.stamps.items()
-        if not stamp or path not in known or known[path][0] != stamp
-    ]
+def differences(disk: Disk, index: GraphIndex, *, doubt_all: bool = False) -> Restamping:
+    """What the files' times say has changed since the index was written."""
+    found = compare_stamps(index.connection, disk.listing.stamps)
+    if doubt_all or index.meta("sealed", ()) != disk.sealed:
+        return found._replace(doubtful=list(disk.listing.stamps))
+    return found
 
 
 def is_under_way(index_path: Path) -> bool:
@@ -109,64 +110,60 @@ def is_under_way(index_path: Path) -> bool:
 
 
 def _left_to_read(
-    disk: Disk,
-    doubtful: list[str],
-    known: dict[str, tuple[str, str]],
-    hashed: dict[str, str],
-    writer: GraphWriter,
+    index: GraphIndex, found: Restamping, hashed: dict[str, str]
 ) -> list[tuple[str, str]]:
-    """Each file with its hash in the index, except those just found to have it still."""
-    tasks = []
-    for path in doubtful:
-        if (content := known.get(path, ("", ""))[1]) == hashed.get(path):
-            writer.restamp(path, disk.listing.stamps[path])
-        else:
-            tasks.append((path, content))
-    return tasks
+    """Each doubtful file with its hash in the index, except those just found to have it still."""
+    known = index.hashes().get if hashed else index.hash
+    tasks = [(path, "" if path in found.added else known(path) or "") for path in found.doubtful]
+    return [(path, content) for path, content in tasks if content != hashed.get(path)]
 
 
 def _apply(
     job: Job,
     index: GraphIndex,
-    known: dict[str, tuple[str, str]],
+    found: Restamping,
     tasks: list[tuple[str, str]],
     writer: GraphWriter,
     report: Progress,
 ) -> Update:
-    listing = job.disk.listing
-    removed = known.keys() - listing.stamps.keys()
-    for path in removed:
+    for path in found.removed:
         writer.remove_file(path)
 
-    changed: dict[str, str] = {}
+    changed = set()
     answers: set[int] = set()
-    for done, (path, found) in enumerate(run_batches(extract_files, lost_file, job, tasks), 1):
+    for done, (path, read) in enumerate(run_batches(extract_files, lost_file, job, tasks), 1):
         report("Reading", done, len(tasks))
-        if found is None:
-            writer.restamp(path, listing.stamps[path])
+        if read is None:
             continue
-        if before := index.file(path) if path in known else None:
-            answers.update(_answers_changed(job.contents, index, before, found))
+        if before := None if path in found.added else index.file(path):
+            answers.update(_answers_changed(job.contents, index, before, read))
             writer.remove_file(path)
-        writer.add_file(found.row, listing.stamps[path], found.definitions, found.terms)
-        changed[path] = found.row.hash
-    if not changed and not removed:
+        writer.add_file(read.row, read.definitions, read.terms)
+        changed.add(path)
+    if not changed and not found.removed:
         return Update()
 
     affected = set(changed)
-    if known:
-        if removed or changed.keys() - known.keys():
-            paths_before = Listing(dict.fromkeys(known, "")).paths()
-            for path in set(listing.paths()).symmetric_difference(paths_before):
-                answers.update(index_questions.about_presence_of(path))
+    if len(changed) < len(job.disk.listing.stamps):
+        for path in _came_or_went(job.disk.listing, found):
+            answers.update(index_questions.about_presence_of(path))
         affected.update(index_questions.who_asked(answers, index.questions()))
     pending = sorted(filter(job.is_resolvable, affected))
-    hashes = {path: content for path, (_, content) in known.items() if path not in removed}
-    job = job._replace(hashes=hashes | changed)
+    job = job._replace(hashes=IndexedHashes(index))
     for done, resolved in enumerate(run_batches(resolve_files, lost_links, job, pending), 1):
         report("Linking", done, len(pending))
         writer.set_edges(resolved)
-    return Update(len(changed) + len(removed), len(pending))
+    return Update(len(changed) + len(found.removed), len(pending))
+
+
+def _came_or_went(listing: Listing, found: Restamping) -> set[str]:
+    """Files, and the folders that they were the first or the last in."""
+    paths = found.added | found.removed
+    folders = {folder for path in paths for folder in folders_above(path)}
+    if folders:
+        before = Listing(dict.fromkeys((listing.stamps.keys() - found.added) | found.removed, ""))
+        paths.update(each for each in folders if listing.exists(each) != before.exists(each))
+    return paths
 
 
 def _answers_changed(

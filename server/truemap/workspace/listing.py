@@ -2,17 +2,20 @@
 
 import os
 import stat
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from truemap.workspace.parallel import meanwhile
+from truemap.workspace.meanwhile import Meanwhile
 from truemap_analyzers.git import Git, GitError
 from truemap_analyzers.source import MAX_FILE_BYTES, as_text
 from truemap_graph.errors import UnreadableError
-from truemap_graph.refs import parent_folder
+from truemap_graph.refs import folders_above
 from truemap_graph.store.files import read_regular, stamp_of
 
 if TYPE_CHECKING:
@@ -35,36 +38,47 @@ class Listing:
         self.untracked: Sequence[str] = ()
 
     def exists(self, path: str) -> bool:
-        return path in self.stamps or path in self._children
+        if path[-1:] not in ("", "/"):
+            return path in self.stamps
+        at = bisect_left(self._sorted, path)
+        return not path or (at < len(self._sorted) and self._sorted[at].startswith(path))
 
     def children(self, folder: str) -> Sequence[str]:
-        return sorted(self._children.get(folder, ()))
+        found = []
+        at, end = self._span(folder) if folder[-1:] in ("", "/") else (0, 0)
+        while at < end:
+            path = self._sorted[at]
+            found.append(path[: path.find("/", len(folder)) + 1] or path)
+            at = at + 1 if found[-1] == path else self._span(found[-1])[1]
+        return found
 
     def named(self, basename: str) -> Sequence[str]:
         return self._named.get(basename, ())
 
     def paths(self) -> list[str]:
         """Every file and folder."""
-        return [*self.stamps, *self._children]
+        return [*self.stamps, *self._folders]
 
     def files_under(self, folder: str) -> list[str]:
-        return [path for path in self.stamps if path.startswith(folder)]
+        return self._sorted[slice(*self._span(folder))]
+
+    def _span(self, folder: str) -> tuple[int, int]:
+        return bisect_left(self._sorted, folder), bisect_left(self._sorted, f"{folder}\U0010ffff")
 
     @cached_property
-    def _children(self) -> dict[str, list[str]]:
-        children: dict[str, list[str]] = {"": []}
-        for path in self.stamps:
-            while (folder := parent_folder(path)) not in children:
-                children[folder] = [path]
-                path = folder
-            children[folder].append(path)
-        return children
+    def _sorted(self) -> list[str]:
+        return sorted(self.stamps)
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        holders = {path[: path.rfind("/") + 1] for path in self.stamps}
+        return sorted({"", *holders, *chain.from_iterable(map(folders_above, holders))})
 
     @cached_property
     def _named(self) -> dict[str, list[str]]:
-        named: dict[str, list[str]] = {}
-        for path in sorted(self.paths()):
-            named.setdefault(path[len(parent_folder(path)) :], []).append(path)
+        named = defaultdict(list)
+        for path in chain(self._sorted, self._folders):
+            named[path[path.rfind("/", 0, -1) + 1 :]].append(path)
         return named
 
 
@@ -80,7 +94,7 @@ def list_files(root: Path, git: Git) -> Listing:
     listing = Listing({})
     try:
         # Git walks the folders for new files while the tracked ones are looked at here.
-        untracked = meanwhile(git.untracked)
+        untracked = Meanwhile(git.untracked)
         _add(listing, root, git.tracked())
         listing.untracked = untracked()
     except GitError as error:
@@ -107,7 +121,7 @@ def after_edits(listing: Listing, root: Path, edited: Collection[str]) -> Listin
 
 
 def _add(listing: Listing, root: Path, paths: Iterable[str]) -> None:
-    base = f"{root}/"
+    base, stamps = f"{root}/", listing.stamps
 
     @cache
     def is_left_out(folder: str) -> bool:
@@ -129,7 +143,7 @@ def _add(listing: Listing, root: Path, paths: Iterable[str]) -> None:
         if stat.S_ISDIR(status.st_mode):
             listing.refused[printable(path)] = "a repository of its own; open it as its own root"
         elif path.isascii() or printable(path) == path:
-            listing.stamps[path] = stamp_of(status)
+            stamps[path] = stamp_of(status)
         else:
             listing.refused[printable(path)] = "its name is not UTF-8"
 

@@ -1,6 +1,7 @@
 """Where the user's cache and data live."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -59,8 +60,7 @@ def _analysis_version() -> str:
     """A hash of the code that derives facts, so that no one has to remember to raise a number."""
     analyzers, graph = Path(truemap_analyzers.__path__[0]), Path(truemap_graph.__path__[0])
     return _hash_code(
-        *analyzers.rglob("*.py"),
-        *analyzers.rglob("*.scm"),
+        *_code_under(analyzers),
         graph / "facts.py",
         graph / "fingerprint.py",
         Path(__file__).with_name("contents.py"),
@@ -79,5 +79,16 @@ def _index_version() -> str:
     return f"{_analysis_version()}-{digest(f'{code} {TERMS_VERSION}'.encode())[:6]}"
 
 
-def _hash_code(*paths: Path) -> str:
-    return digest(b"\0".join(path.read_bytes() for path in sorted(paths)))[:12]
+def _code_under(package: Path) -> Iterator[str]:
+    """Every command pays for this, and `Path.rglob` takes several times as long."""
+    for folder, folders, names in os.walk(package):
+        folders[:] = (each for each in folders if each != "__pycache__")
+        yield from (os.path.join(folder, each) for each in names if each.endswith((".py", ".scm")))
+
+
+def _hash_code(*paths: str | Path) -> str:
+    texts = []
+    for path in sorted(map(str, paths)):
+        with open(path, "rb", buffering=0) as file:
+            texts.append(file.read())
+    return digest(b"\0".join(texts))[:12]

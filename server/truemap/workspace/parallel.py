@@ -23,16 +23,6 @@ _MAX_WORKERS = 8
 _worker: dict[str, Any] = {}
 
 
-def meanwhile(wait_for_git: Callable[[], R]) -> Callable[[], R]:
-    """Start something on a thread. Calling the result gives what it returned or raised."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(wait_for_git)
-    pool.shutdown(wait=False)
-    return future.result
-
-
 def run_batches(
     work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
 ) -> Iterator[R]:

@@ -12,6 +12,7 @@ from truemap.workspace import indexing, locations
 from truemap.workspace.authorship import Authors, Authorship
 from truemap.workspace.contents import Contents
 from truemap.workspace.disk import Disk
+from truemap.workspace.git_ahead import GitAhead
 from truemap.workspace.listing import after_edits, find_root, list_files
 from truemap.workspace.settings import read_config, read_sealed
 from truemap.workspace.tree import Tree
@@ -72,8 +73,14 @@ class Workspace:
         """The present view without the editor's buffers."""
         return Tree(self.tree.disk, self.contents, {})
 
+    def look_ahead(self) -> None:
+        """Set git to work on the first listing and the frontier, for a command that needs both."""
+        self.git = GitAhead(self.root)
+
     def refresh(self) -> Disk:
         """List the files again, after any may have changed on disk."""
+        if self._disk and isinstance(self.git, GitAhead):
+            self.git = Git(self.root)
         sealed = read_sealed(self.root)
         return self._adopt(Disk(self.root, list_files(self.root, self.git), sealed))
 

@@ -5,9 +5,8 @@ from typing import get_args
 
 from truemap.cli.output import Reply
 from truemap.cli.parser import text, text_or_stdin
-from truemap.features.context import context
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.packet import DEFAULT_BUDGET, Purpose, Query
+from truemap_graph.packets.options import DEFAULT_BUDGET, Purpose
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,6 +38,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, workspace: Workspace) -> Reply:
+    workspace.look_ahead()
+    # Git works while these load.
+    from truemap.features.context import Query, context
+
     query = Query(
         task=arguments.task,
         budget=arguments.budget,

@@ -7,6 +7,7 @@ from truemap.features.notebook import notebook_of
 from truemap.features.outlines import outline_of
 from truemap.features.source_hashes import source_hash
 from truemap.features.summaries import contents_of
+from truemap.workspace.indexing import differences
 from truemap.workspace.tree import Tree
 from truemap.workspace.workspace import Workspace
 from truemap_analyzers.roles import holds_tests, role_of
@@ -66,13 +67,20 @@ class RepositorySources:
 
     def _hash(self, path: str) -> str:
         """The index spares reading a file, where its stamp shows that it has not changed."""
-        tree, (stamp, known) = self._tree, self._indexed.get(path, ("", ""))
-        is_same = stamp and stamp == tree.listing.stamps[path] and path not in tree.overlays
-        return known if is_same and not tree.disk.is_sealed(path) else source_hash(tree, Ref(path))
+        tree = self._tree
+        is_same = path in self._indexed and path not in tree.overlays
+        return self._indexed[path] if is_same else source_hash(tree, Ref(path))
 
     @cached_property
-    def _indexed(self) -> Mapping[str, tuple[str, str]]:
-        return self._tree.disk.memo("indexed stamps", self._workspace.index_as_is.stamps)
+    def _indexed(self) -> Mapping[str, str]:
+        disk, index = self._tree.disk, self._workspace.index_as_is
+
+        def unchanged() -> dict[str, str]:
+            with index.reading():
+                hashes, doubtful = index.hashes(), set(differences(disk, index).doubtful)
+            return {path: content for path, content in hashes.items() if path not in doubtful}
+
+        return disk.memo("indexed hashes", unchanged)
 
 
 def _is_chosen(path: str) -> bool:

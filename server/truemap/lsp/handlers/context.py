@@ -7,7 +7,8 @@ from truemap.features.locate import ref_around
 from truemap.lsp.pages import show_page
 from truemap.lsp.params import ContextParams, read_params
 from truemap.lsp.session import Session
-from truemap_graph.documents.packet import DEFAULT_BUDGET, Packet, Query
+from truemap_graph.documents.packet import Packet, Query
+from truemap_graph.packets.options import DEFAULT_BUDGET
 
 
 async def context(session: Session, given: Any) -> Packet:

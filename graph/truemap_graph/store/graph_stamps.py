@@ -1,0 +1,59 @@
+"""Keeps the stamps at which files were indexed, and tells which files have other stamps now.
+
+They are kept in runs of many files, so that a run in which nothing changed is one comparison.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from itertools import zip_longest
+from typing import NamedTuple
+
+SCHEMA = "CREATE TABLE stamps (run INTEGER PRIMARY KEY, files TEXT)"
+
+_FILES_PER_RUN = 256
+
+
+class Restamping(NamedTuple):
+    """How the present stamps differ from those that are kept."""
+
+    doubtful: list[str]
+    """The files that have to be read to tell whether they changed, new ones included."""
+    added: set[str]
+    removed: set[str]
+    runs: dict[int, str]
+    """What `write_stamps` has to write. An empty run is one too many."""
+
+
+def compare_stamps(connection: sqlite3.Connection, stamps: Mapping[str, str]) -> Restamping:
+    paths, values = list(stamps), list(stamps.values())
+    spans = (slice(at, at + _FILES_PER_RUN) for at in range(0, len(paths), _FILES_PER_RUN))
+    present = ("\0".join(paths[span] + values[span]) for span in spans)
+    pairs = enumerate(zip_longest(_runs(connection), present, fillvalue=""))
+    differing = {number: pair for number, pair in pairs if pair[0] != pair[1]}
+    before = _unpacked(kept for kept, _ in differing.values())
+    now = _unpacked(run for _, run in differing.values())
+    doubtful = {path: None for path, stamp in now.items() if before.get(path) != stamp}
+    if not all(values):
+        doubtful.update((path, None) for path, stamp in stamps.items() if not stamp)
+    runs = {number: run for number, (_, run) in differing.items()}
+    return Restamping(list(doubtful), now.keys() - before, before.keys() - now, runs)
+
+
+def write_stamps(connection: sqlite3.Connection, restamping: Restamping) -> None:
+    for number, run in restamping.runs.items():
+        if run:
+            connection.execute("INSERT OR REPLACE INTO stamps VALUES (?, ?)", (number, run))
+        else:
+            connection.execute("DELETE FROM stamps WHERE run = ?", (number,))
+
+
+def _runs(connection: sqlite3.Connection) -> list[str]:
+    return [run for (run,) in connection.execute("SELECT files FROM stamps ORDER BY run")]
+
+
+def _unpacked(runs: Iterable[str]) -> dict[str, str]:
+    stamps: dict[str, str] = {}
+    for run in filter(None, runs):
+        fields = run.split("\0")
+        stamps.update(zip(fields, fields[len(fields) // 2 :], strict=False))
+    return stamps

@@ -1,0 +1,34 @@
+"""Asks git what a short command will want to know, while Python is still importing."""
+
+from pathlib import Path
+
+from truemap.workspace.meanwhile import Meanwhile
+from truemap_analyzers.git import Git
+
+
+class GitAhead(Git):
+    """Answers as of the moment at which it was made, so it serves one listing."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        git = Git(root)
+        self._tracked = Meanwhile(git.tracked)
+        self._untracked = Meanwhile(git.untracked)
+        self._revision = Meanwhile(git.revision)
+        self._base = Meanwhile(git.base_revision)
+        self._changed = Meanwhile(lambda: git.tracked_changed_since(self._base()))
+
+    def tracked(self) -> list[str]:
+        return self._tracked()
+
+    def untracked(self) -> list[str]:
+        return self._untracked()
+
+    def revision(self) -> str:
+        return self._revision()
+
+    def base_revision(self) -> str:
+        return self._base()
+
+    def tracked_changed_since(self, commit: str) -> list[str]:
+        return self._changed() if commit == self._base() else super().tracked_changed_since(commit)
