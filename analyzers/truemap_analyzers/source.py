@@ -17,7 +17,8 @@ def normalise(data: bytes) -> bytes:
         raise UnreadableError(f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
     if b"\0" in data[:8000]:
         raise UnreadableError(WIDE_TEXT if data.startswith(_WIDE_MARKS) else BINARY)
-    return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = data.removeprefix(BOM_UTF8)
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def as_text(source: bytes) -> str:

@@ -75,6 +75,12 @@ class ContentCache:
             connection.execute("VACUUM")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def close(self) -> None:
+        """Close this thread's connection. The next use opens another."""
+        if connection := getattr(self._local, "connection", None):
+            connection.close()
+        self._local.connection = None
+
     def _connection(self) -> sqlite3.Connection:
         if getattr(self._local, "connection", None) is None:
             self._local.connection = database.connect(self._path, _SCHEMA)

@@ -49,6 +49,7 @@ _SCHEMA = (
     "CREATE TABLE symbols (file INTEGER, leaf TEXT, name TEXT, kind, line, end_line, name_line,"
     " name_start, name_end, signature, doc, public, test)",
     "CREATE INDEX symbols_by_file ON symbols (file, name)",
+    "CREATE INDEX marked_tests ON symbols (file) WHERE test",
     "CREATE INDEX symbols_by_leaf ON symbols (leaf)",
     "CREATE TABLE edges (file INTEGER, source TEXT, kind TEXT, target_path TEXT, target_name TEXT,"
     " how, line)",
@@ -132,6 +133,11 @@ class GraphIndex:
         query = "SELECT 1 FROM symbols JOIN files ON id = file WHERE path = ? AND name = ? AND test"
         return bool(self._all(query, *ref))
 
+    def marked_tests(self, path: str) -> set[str]:
+        """The names in a file of which `is_test` holds."""
+        query = "SELECT name FROM symbols JOIN files ON id = file WHERE path = ? AND test"
+        return {name for (name,) in self._all(query, path)}
+
     def definition_kinds(self) -> list[str]:
         return [kind for (kind,) in self._all("SELECT DISTINCT kind FROM symbols ORDER BY kind")]
 
@@ -141,6 +147,16 @@ class GraphIndex:
     def edges_into(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
         """The edges that end at a ref or anywhere inside it."""
         return self._edges("target_path", "target_name", ref, tuple(kinds), limit)
+
+    def sources_into(self, ref: Ref) -> list[Ref]:
+        """The sources of `edges_into`, each once, by path and line."""
+        where, values = _within("target_path", "target_name", ref)
+        rows = self._all(
+            f"SELECT path, source FROM edges JOIN files ON id = file WHERE {where}"
+            " GROUP BY file, source ORDER BY path, min(line), source",
+            *values,
+        )
+        return list(map(Ref._make, rows))
 
     def edges_from(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
         """The edges that start at a ref or anywhere inside it."""
@@ -171,15 +187,7 @@ class GraphIndex:
     def _edges(
         self, path: str, name: str, ref: Ref, kinds: tuple[str, ...], limit: int
     ) -> list[EdgeRow]:
-        values: tuple[str, ...]
-        if ref.is_folder:
-            where, values = f"{path} >= ? AND {path} < ?", _starting_with(ref.path)
-        elif ref.name:
-            # `/` follows `.`, so the range holds the name and its members and little else.
-            where = f"{path} = ? AND {name} >= ? AND {name} < ? AND ({name} = ? OR {name} > ?)"
-            values = (ref.path, ref.name, f"{ref.name}/", ref.name, f"{ref.name}.")
-        else:
-            where, values = f"{path} = ?", (ref.path,)
+        where, values = _within(path, name, ref)
         if kinds:
             where += f" AND kind IN ({', '.join('?' * len(kinds))})"
         rows = self._all(
@@ -194,6 +202,17 @@ class GraphIndex:
 
     def _all(self, query: str, *values: object) -> list[Any]:
         return self.connection.execute(query, values).fetchall()
+
+
+def _within(path: str, name: str, ref: Ref) -> tuple[str, tuple[str, ...]]:
+    """The condition that two columns name a ref or something inside it, and its values."""
+    if ref.is_folder:
+        return f"{path} >= ? AND {path} < ?", _starting_with(ref.path)
+    if not ref.name:
+        return f"{path} = ?", (ref.path,)
+    # `/` follows `.`, so the range holds the name and its members and little else.
+    where = f"{path} = ? AND {name} >= ? AND {name} < ? AND ({name} = ? OR {name} > ?)"
+    return where, (ref.path, ref.name, f"{ref.name}/", ref.name, f"{ref.name}.")
 
 
 def _starting_with(folder: str) -> tuple[str, str]:

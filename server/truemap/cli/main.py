@@ -1,11 +1,13 @@
 """The `truemap` command: parses arguments, runs one command and prints its reply."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -20,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 if all is well, 1 for findings, and 2 if the command could not be done."""
     # Most of a short command is imports, which make many objects and no garbage.
     gc.set_threshold(50_000)
+    # Freeing them one by one at the end would take a fifth of its time.
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -62,5 +66,6 @@ def _run(arguments: argparse.Namespace) -> Reply:
     command = import_module(f"truemap.cli.commands.{arguments.command}")
     with ProgressBar() as progress:
         workspace = Workspace(Path(arguments.folder), progress=progress, role=arguments.reader)
-        reply: Reply = workspace.answer(lambda: command.run(arguments, workspace))
+        with closing(workspace):
+            reply: Reply = workspace.answer(lambda: command.run(arguments, workspace))
     return reply

@@ -1,5 +1,8 @@
 """Which tests reach a piece of code, through the edges that are known."""
 
+from functools import cache
+from itertools import chain
+
 from truemap_analyzers.roles import holds_tests, role_of
 from truemap_graph.documents.explanation import ReachingTest
 from truemap_graph.refs import Ref
@@ -15,16 +18,17 @@ def reaching_tests(index: GraphIndex, ref: Ref) -> list[ReachingTest]:
 
     Where no call reaches a member, the tests of its class stand in, as one step farther.
     """
+    is_test_file, marked_tests = cache(holds_tests), cache(index.marked_tests)
+    role = cache(role_of)
     found: dict[str, tuple[int, dict[str, None]]] = {}
     seen, step = {ref}, [ref]
     for distance in range(1, _FARTHEST + 1):
         following = []
-        for edge in (each for target in step for each in index.edges_into(target)):
-            source = edge.source
+        for source in chain.from_iterable(map(index.sources_into, step)):
             if source in seen or (ref.name and not source.name and distance > 1):
                 continue
             seen.add(source)
-            if holds_tests(source.path) or index.is_test(source):
+            if is_test_file(source.path) or source.name in marked_tests(source.path):
                 nearest, names = found.setdefault(source.path, (distance, {}))
                 if source.name and nearest == distance:
                     names[source.name] = None
@@ -34,7 +38,7 @@ def reaching_tests(index: GraphIndex, ref: Ref) -> list[ReachingTest]:
             break
         if not found and distance == 2 and "." in ref.name:
             following.insert(0, Ref(ref.path, ref.name.rpartition(".")[0]))
-        step = sorted(following, key=lambda each: role_of(each.path) != "test")[:_WIDEST_STEP]
+        step = sorted(following, key=lambda each: role(each.path) != "test")[:_WIDEST_STEP]
     tests = [
         ReachingTest(path=path, tests=tuple(names), distance=distance)
         for path, (distance, names) in found.items()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -25,6 +26,7 @@ class Disk:
         self.sealed = sealed
         self.hashes: dict[str, tuple[str, str]] = {}
         """The stamp and content hash of each file read so far."""
+        self._recent = lru_cache(maxsize=8)(self._content)
         self._searches: dict[tuple[tuple[str, ...], tuple[str, ...], bool], list[str]] = {}
         self._searched: dict[str, bytes] = {}
         self._searched_bytes = 0
@@ -45,7 +47,7 @@ class Disk:
 
     def read(self, path: str) -> Content:
         stamp = self._stamp(path)
-        content = content_of(self._source(path))
+        content = self._recent(path, stamp) if stamp else self._content(path, stamp)
         self.hashes[path] = (stamp, content.hash)
         return content
 
@@ -91,6 +93,9 @@ class Disk:
                 self._searched_bytes += len(source)
         source = source.lower() if any_case else source
         return all(word in source for word in words)
+
+    def _content(self, path: str, _stamp: str) -> Content:
+        return content_of(self._source(path))
 
     def _source(self, path: str) -> bytes:
         if path not in self.listing.stamps:

@@ -191,6 +191,13 @@ class Workspace:
         finally:
             self.contents.flush()
 
+    def close(self) -> None:
+        """Close this thread's databases, so that they leave no log behind."""
+        if index := getattr(self._local, "index", None):
+            index.close()
+        self._local = threading.local()
+        self.contents.cache.close()
+
     def _adopt(self, disk: Disk) -> Disk:
         with self._lock:
             if self._disk and self._disk.sealed == disk.sealed:
