@@ -158,14 +158,14 @@ async def test_results_are_bounded_and_say_what_they_left_out(shop):
 @pytest.fixture
 def held_index(monkeypatch):
     """Indexing stops after its first file until this is set."""
-    release, run_batches = threading.Event(), indexing.run_batches
+    release, run = threading.Event(), indexing.Workers.run
 
     def held(*arguments):
-        for result in run_batches(*arguments):
+        for result in run(*arguments):
             yield result
             release.wait(30)
 
-    monkeypatch.setattr(indexing, "run_batches", held)
+    monkeypatch.setattr(indexing.Workers, "run", held)
     yield release
     release.set()
 

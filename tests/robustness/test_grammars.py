@@ -1,6 +1,7 @@
 """A grammar that crashes or hangs costs one file. Both texts really do that to their grammars."""
 
 import os
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -45,8 +46,9 @@ def test_a_hang_is_ended(monkeypatch):
 def test_a_hang_ends_a_worker_and_the_next_one_outlives_it(monkeypatch):
     monkeypatch.setattr(parallel, "POOL_THRESHOLD", 1)
     monkeypatch.setattr(parallel, "BATCH_SECONDS", 0.5)
-    found = parallel.run_batches(unguarded.parse_each, repr, KOTLIN, [HANG])
-    assert list(found) == ["took more than 0.2 s to parse"]
+    with closing(parallel.Workers()) as workers:
+        found = list(workers.run(unguarded.parse_each, repr, KOTLIN, [HANG]))
+    assert found == ["took more than 0.2 s to parse"]
 
 
 def test_a_trial_process_that_was_ended_while_idle_blames_no_file():

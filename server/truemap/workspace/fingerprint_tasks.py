@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 from truemap.workspace.contents import Contents
 from truemap.workspace.disk import Disk
-from truemap.workspace.parallel import run_batches
+from truemap.workspace.parallel import Workers
 from truemap.workspace.tree import Tree
 from truemap_graph.errors import UnreadableError
 from truemap_graph.refs import Ref
@@ -24,8 +24,8 @@ def fingerprint_ahead(tree: Tree, contents: Contents, refs: Iterable[Ref]) -> No
         with suppress(UnreadableError):
             if missing := tree.not_fingerprinted(path, wanted):
                 tasks.append([Ref(path, name) for name in missing])
-    for _ in run_batches(fingerprint_files, lambda _: None, (tree.disk, contents), tasks):
-        pass
+    with closing(Workers()) as workers:
+        list(workers.run(fingerprint_files, lambda _: None, (tree.disk, contents), tasks))
 
 
 def fingerprint_files(

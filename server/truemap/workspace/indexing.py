@@ -6,7 +6,7 @@ resolver once asked a question that now has another answer. So an update ends as
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,7 +27,7 @@ from truemap.workspace.index_tasks import (
 )
 from truemap.workspace.listing import Listing, printable
 from truemap.workspace.meanwhile import Meanwhile
-from truemap.workspace.parallel import run_batches
+from truemap.workspace.parallel import Workers
 from truemap_analyzers.git import Git, GitError
 from truemap_analyzers.registry import language_of
 from truemap_graph.refs import folders_above
@@ -69,14 +69,14 @@ def update(
         if not rebuild and len(found.doubtful) >= LARGE_UPDATE:
             hashed = start_from_nearest(workspace.index_path, index, disk, found.doubtful)
             found = differences(disk, index)
-        with writing(index) as writer:
+        with writing(index) as writer, closing(Workers()) as workers:
             if rebuild:
                 for path in index.hashes():
                     writer.remove_file(path)
                 found = found._replace(added=set(found.doubtful), removed=set())
             job = Job(disk, workspace.contents, rebuild)
             tasks = _left_to_read(index, found, hashed)
-            result = _apply(job, index, found, tasks, writer, report)
+            result = _apply(job, index, found, tasks, writer, workers, report)
             write_stamps(index.connection, found)
             state = {"sealed": disk.sealed, "revision": revision}
             if result.changed or hashed or any(index.meta(k) != v for k, v in state.items()):
@@ -124,6 +124,7 @@ def _apply(
     found: Restamping,
     tasks: list[tuple[str, str]],
     writer: GraphWriter,
+    workers: Workers,
     report: Progress,
 ) -> Update:
     for path in found.removed:
@@ -131,7 +132,7 @@ def _apply(
 
     changed = set()
     answers: set[int] = set()
-    for done, (path, read) in enumerate(run_batches(extract_files, lost_file, job, tasks), 1):
+    for done, (path, read) in enumerate(workers.run(extract_files, lost_file, job, tasks), 1):
         report("Reading", done, len(tasks))
         if read is None:
             continue
@@ -150,8 +151,10 @@ def _apply(
         affected.update(index_questions.who_asked(answers, index.questions()))
     pending = sorted(filter(job.is_resolvable, affected))
     job = job._replace(hashes=IndexedHashes(index))
-    for done, resolved in enumerate(run_batches(resolve_files, lost_links, job, pending), 1):
+    for done, resolved in enumerate(workers.run(resolve_files, lost_links, job, pending), 1):
         report("Linking", done, len(pending))
+        # Here the workers are busy meanwhile, which they would not be at the end.
+        writer.search.flush()
         writer.set_edges(resolved)
     return Update(len(changed) + len(found.removed), len(pending))
 

@@ -4,7 +4,12 @@ import gc
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.synchronize import Barrier
 
 J = TypeVar("J")
 T = TypeVar("T")
@@ -23,60 +28,79 @@ _MAX_WORKERS = 8
 _worker: dict[str, Any] = {}
 
 
-def run_batches(
-    work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
-) -> Iterator[R]:
-    """One result for each task, in no order. A task that kills its process gets `lost` instead."""
-    batches = deque(tasks[at : at + _BATCH_SIZE] for at in range(0, len(tasks), _BATCH_SIZE))
-    if len(tasks) < POOL_THRESHOLD:
-        scratch: dict[str, Any] = {}
-        for batch in batches:
-            yield from work(job, batch, scratch)
-        return
-    while batches:
-        interrupted = yield from _until_crash(work, job, batches, expendable=True)
-        # Any batch under way may have been the cause, so those are tried again task by task, by a
-        # worker that outlives a grammar's crash as this process does.
-        singles = deque[Sequence[T]]([task] for batch in interrupted for task in batch)
-        while singles:
-            if interrupted := (yield from _until_crash(work, job, singles, expendable=False)):
-                yield lost(interrupted[0][0])
-                singles.extendleft(reversed(interrupted[1:]))
+class Workers:
+    """Processes that start when they are first needed, and serve one job after another."""
 
+    def __init__(self, *, expendable: bool = True) -> None:
+        """One that is not expendable works alone, and outlives a grammar's crash."""
+        self._expendable = expendable
+        self._count = _cores() if expendable else 1
+        self._pool: ProcessPoolExecutor | None = None
 
-def _until_crash(
-    work: Work[J, T, R], job: J, batches: deque[Sequence[T]], *, expendable: bool
-) -> Generator[R, None, list[Sequence[T]]]:
-    """Take batches and yield their results. Returns those under way, in order, if a worker died."""
-    from concurrent.futures import (
-        FIRST_COMPLETED,
-        BrokenExecutor,
-        Future,
-        ProcessPoolExecutor,
-        wait,
-    )
-    from multiprocessing import get_context
+    def run(
+        self, work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
+    ) -> Iterator[R]:
+        """One result for each task, in no order. A task that kills its process gets `lost`."""
+        batches = deque(tasks[at : at + _BATCH_SIZE] for at in range(0, len(tasks), _BATCH_SIZE))
+        if len(tasks) < POOL_THRESHOLD:
+            scratch: dict[str, Any] = {}
+            for batch in batches:
+                yield from work(job, batch, scratch)
+            return
+        while batches:
+            interrupted = yield from self._until_crash(work, job, batches)
+            # Any batch under way may have been the cause, so those are tried again task by task.
+            singles = deque[Sequence[T]]([task] for batch in interrupted for task in batch)
+            with closing(Workers(expendable=False)) as careful:
+                while singles:
+                    if interrupted := (yield from careful._until_crash(work, job, singles)):
+                        yield lost(interrupted[0][0])
+                        singles.extendleft(reversed(interrupted[1:]))
 
-    # A new interpreter would otherwise import from the working folder, which may be the repository.
-    os.environ["PYTHONSAFEPATH"] = "1"
-    running: dict[Future[list[R]], Sequence[T]] = {}
-    workers, seconds = (_cores(), BATCH_SECONDS) if expendable else (1, _TASK_SECONDS)
-    # Forking hangs inside a server that has threads.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (job, expendable))
-    try:
-        while batches or running:
-            while batches and len(running) < 4 * workers:
-                future = pool.submit(_run_batch, work, batches[0], seconds)
-                running[future] = batches.popleft()
-            done = wait(running, return_when=FIRST_COMPLETED).done
-            future = next(filter(done.__contains__, running))
-            yield from future.result()
-            del running[future]
-    except BrokenExecutor:
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+    def _until_crash(
+        self, work: Work[J, T, R], job: J, batches: deque[Sequence[T]]
+    ) -> Generator[R, None, list[Sequence[T]]]:
+        """Take batches and yield their results. Returns those under way if a worker died."""
+        from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+
+        running: dict[Future[list[R]], Sequence[T]] = {}
+        seconds = BATCH_SECONDS if self._expendable else _TASK_SECONDS
+        try:
+            pool = self._briefed(job)
+            while batches or running:
+                while batches and len(running) < 4 * self._count:
+                    future = pool.submit(_run_batch, work, batches[0], seconds)
+                    running[future] = batches.popleft()
+                done = wait(running, return_when=FIRST_COMPLETED).done
+                future = next(filter(done.__contains__, running))
+                yield from future.result()
+                del running[future]
+        except BrokenExecutor:
+            self.close()
         return list(running.values())
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return []
+
+    def _briefed(self, job: object) -> "ProcessPoolExecutor":
+        import pickle
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        if self._pool is None:
+            # A new interpreter would otherwise import from the working folder, which may be the
+            # repository. Forking hangs inside a server that has threads.
+            os.environ["PYTHONSAFEPATH"] = "1"
+            context = get_context("spawn")
+            self._barrier = context.Barrier(self._count)
+            arguments = (self._barrier, self._expendable)
+            self._pool = ProcessPoolExecutor(self._count, context, _start_worker, arguments)
+        pickled = pickle.dumps(job)
+        for _ in range(self._count):
+            self._pool.submit(_take_job, pickled)
+        return self._pool
 
 
 def _cores() -> int:
@@ -84,7 +108,7 @@ def _cores() -> int:
     return min(usable or 1, _MAX_WORKERS)
 
 
-def _start_worker(job: object, expendable: bool) -> None:
+def _start_worker(barrier: "Barrier", expendable: bool) -> None:
     import atexit
     import multiprocessing
     import signal
@@ -105,7 +129,16 @@ def _start_worker(job: object, expendable: bool) -> None:
     gc.disable()
     # The parent waits for this process to end, and freeing its objects one by one takes a while.
     atexit.register(os._exit, 0)
-    _worker.update(job=job, scratch={})
+    _worker["barrier"] = barrier
+
+
+def _take_job(pickled: bytes) -> None:
+    """It waits for the other workers, so that each takes the job once."""
+    import pickle
+
+    _worker["barrier"].wait()
+    _worker.pop("job", None)
+    _worker.update(job=pickle.loads(pickled), scratch={})
 
 
 def _run_batch(work: Work[Any, T, R], batch: Sequence[T], seconds: float) -> list[R]:
