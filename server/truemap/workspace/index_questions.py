@@ -6,6 +6,7 @@ A question is kept as a 32-bit hash. A collision only resolves a file needlessly
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 from zlib import crc32
@@ -39,8 +40,8 @@ def about_any_edit(path: str) -> list[int]:
     """Every question about a file's interface, for when its last one is no longer known."""
     return [
         _question("interface", path),
-        _question("entries", path),
-        _question("entries", parent_folder(path)),
+        _about_all_entries(path),
+        _about_all_entries(parent_folder(path)),
     ]
 
 
@@ -165,8 +166,13 @@ def _differing(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
 
 def _about_entries(place: str, part: str, name: str | None) -> tuple[int, int]:
     """The question about all entries of a file or folder, and that about one of them."""
-    every = crc32(f"entries:{place}".encode("utf-8", "replace"))
+    every = _about_all_entries(place)
     return every, crc32(f"::{part}::{name}".encode("utf-8", "replace"), every)
+
+
+@lru_cache(maxsize=4096)
+def _about_all_entries(place: str) -> int:
+    return _question("entries", place)
 
 
 def _question(kind: str, subject: str) -> int:

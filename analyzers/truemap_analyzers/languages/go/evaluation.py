@@ -48,15 +48,7 @@ class Evaluator:
         self._repository = repository
         self._memo = CircleSafeMemo(repository)
         self._tested = parent_folder(origin) if origin.endswith("_test.go") else None
-        package = self.package_of(origin)
-        has_rivals = any(
-            declarers(package, self._tested is not None, repository, "methods", name).keys()
-            != {origin}
-            for name in repository.entry(origin, "methods")
-        )
-        self._near = origin if has_rivals else ""
-        """The file itself, if other builds declare a method of its own otherwise."""
-        self._view = (self._tested, self._near)
+        self._origin = origin
 
     def evaluate(self, path: str, term: Term, arguments: tuple[Value, ...] | None = ()) -> Value:
         """Raises `CircularError` for a name that is declared in terms of itself."""
@@ -64,7 +56,7 @@ class Evaluator:
             return UNKNOWN
         operator = term[0]
         if operator == "name":
-            return self._memo(("go name", self._view, path, term[1]), self._name, path, term[1])
+            return self._memo(("go name", self._tested, path, term[1]), self._name, path, term[1])
         if operator == ".":
             return self.member(self.evaluate(path, term[1], arguments), term[2])
         if operator in ("value", "self"):
@@ -94,9 +86,13 @@ class Evaluator:
         if form == "package":
             return self.declared(base.shape[1], name) or UNKNOWN
         if form == "named":
-            key = ("go member", self._view, base.path, base.shape[1], base.arguments, name)
-            return self._memo(key, self._shallowest, base, name)
-        return self._shallowest(base, name) if form else UNKNOWN
+            key = ("go member", self._tested, base.path, base.shape[1], base.arguments, name)
+            found = self._memo(key, self._shallowest, base, name)
+        else:
+            found = self._shallowest(base, name) if form else UNKNOWN
+        # What is shared with other files must not depend on this one.
+        is_ambiguous = len(found.places) > 1 and not self._memo.under_way
+        return self._of_this_build(found) if is_ambiguous else found
 
     def levels(self, base: Value) -> Iterator[list[Value]]:
         """A type, then what it embeds, then what those embed."""
@@ -116,11 +112,13 @@ class Evaluator:
     def underlying(self, value: Value) -> Value:
         if value.form != "named":
             return value
-        key = ("go type", self._view, value.path, value.shape[1], value.arguments)
+        key = ("go type", self._tested, value.path, value.shape[1], value.arguments)
         return self._memo(key, self._underlying, value)
 
     def declared(self, package: Package, name: str) -> Value | None:
-        return self._memo(("go declared", self._view, package, name), self._declared, package, name)
+        return self._memo(
+            ("go declared", self._tested, package, name), self._declared, package, name
+        )
 
     def package_of(self, path: str) -> Package:
         return Package(parent_folder(path), self._repository.entry(path, "package"))
@@ -151,6 +149,14 @@ class Evaluator:
             if forms & {"", "outside"}:
                 return OUTSIDE if "outside" in forms else UNKNOWN
         return UNKNOWN
+
+    def _of_this_build(self, method: Value) -> Value:
+        """A file's own declaration of a method excludes those for other builds."""
+        origin, name = self._origin, method.places[0][1]
+        if (origin, name) not in method.places:
+            return method
+        own = self._declared(self.package_of(origin), name, origin) or method
+        return own._replace(arguments=method.arguments)
 
     def _underlying(self, value: Value) -> Value:
         for _ in range(_MAX_EMBEDDING):
@@ -194,8 +200,7 @@ class Evaluator:
     def _own_member(self, holder: Value, name: str) -> Value | None:
         if holder.form == "named":
             package, qualified = self.package_of(holder.path), f"{holder.shape[1]}.{name}"
-            near = self._near if self._near and self.package_of(self._near) == package else ""
-            if method := self._declared(package, qualified, near):
+            if method := self._declared(package, qualified):
                 return Value("value", method.shape, method.path, holder.arguments, method.places)
         shape = self.underlying(holder)
         for field, term in shape.shape[1] if shape.form == "members" else ():

@@ -22,7 +22,8 @@ _INDENT = re.compile(rb"\n[ \t]+")
 
 def analyze(source: bytes) -> FileFacts:
     # The grammar overruns a buffer at about 500 levels, where Python itself allows 100.
-    if _LONG_INDENT in source.expandtabs() and len({*_INDENT.findall(source)}) > _DEEPEST:
+    spaced = source.expandtabs() if b"\t" in source else source
+    if _LONG_INDENT in spaced and len({*_INDENT.findall(source)}) > _DEEPEST:
         raise UnreadableError("nested too deeply")
     root = parse(GRAMMAR, source)
     errors = problems(root)
