@@ -28,16 +28,19 @@ _idle: dict[int, list["Popen[bytes]"]] = defaultdict(list)
 
 @lru_cache(maxsize=8)
 def trial(grammar: str, source: bytes, spans: tuple[Span, ...], seconds: float) -> Outcome:
-    from subprocess import DEVNULL, PIPE, Popen
-
     request, idle = marshal.dumps((grammar, source, spans, seconds)), _idle[os.getpid()]
     with suppress(IndexError):
         # One that was ended while it was idle says nothing of this file.
         while (outcome := _ask(idle.pop(), request)) == "not tried":
             pass
         return outcome
-    command = [sys.executable, "-P", __file__]
-    return _ask(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL), request)
+    return _ask(_start(), request)
+
+
+def expect_trials() -> None:
+    """Let the other process start while this one loads its analyzers."""
+    if not (idle := _idle[os.getpid()]):
+        idle.append(_start())
 
 
 @contextmanager
@@ -48,6 +51,12 @@ def watchdog(seconds: float) -> Iterator[None]:
         yield
     finally:
         faulthandler.cancel_dump_traceback_later()
+
+
+def _start() -> "Popen[bytes]":
+    from subprocess import DEVNULL, PIPE, Popen
+
+    return Popen([sys.executable, "-P", __file__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
 
 
 def _ask(process: "Popen[bytes]", request: bytes) -> Outcome:

@@ -18,7 +18,8 @@ _SEPARATORS = bytes(
     byte if byte >= 0x80 or chr(byte).isalnum() or chr(byte) == "_" else 0x20 for byte in range(256)
 )
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
-_RUNS = re.compile(f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)")
+_RUNS = f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)"
+"""Compiled when it is first needed, since that is slow."""
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 
 
@@ -74,7 +75,7 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
 
     def _any_script(self, word: str) -> list[str]:
         terms: list[str] = []
-        for unspaced, spaced in _RUNS.findall(unicodedata.normalize("NFKC", word)):
+        for unspaced, spaced in re.findall(_RUNS, unicodedata.normalize("NFKC", word)):
             if unspaced:
                 terms += unspaced
                 terms += map(str.__add__, unspaced, unspaced[1:])

@@ -46,7 +46,9 @@ class ContentCache:
         self._local = threading.local()
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
-        """Another process opens a connection of its own."""
+        """Another process opens a connection of its own. The file is made here, and only once."""
+        with self._forgiving():
+            self._connection()
         return ContentCache, (self._path,)
 
     def get(self, key: str) -> bytes | None:

@@ -21,9 +21,11 @@ from truemap_graph.errors import TruemapError
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 if all is well, 1 for findings, and 2 if the command could not be done."""
     # Most of a short command is imports, which make many objects and no garbage.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     # Freeing them one by one at the end would take a fifth of its time.
     atexit.register(gc.freeze)
+    # Looking for these reads every installed package, and one could send documents elsewhere.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -60,6 +60,8 @@ def build_parser(words: Sequence[str] | None = None) -> Parser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
+        if words and words[0] in COMMANDS and name != words[0]:
+            continue
         command = commands.add_parser(name, help=purpose, description=sentence(purpose))
         if words is None or name in words:
             import_module(f"truemap.cli.commands.{name}").configure(command)

@@ -30,6 +30,8 @@ from truemap.workspace.meanwhile import Meanwhile
 from truemap.workspace.parallel import Workers
 from truemap_analyzers.git import Git, GitError
 from truemap_analyzers.registry import language_of
+from truemap_analyzers.roles import is_program_text
+from truemap_analyzers.trial_parse import expect_trials
 from truemap_graph.refs import folders_above
 from truemap_graph.store.files import make_private_folder
 from truemap_graph.store.graph_index import FileRow, GraphIndex
@@ -66,6 +68,8 @@ def update(
         dirty: Callable[[], list[str]] = partial(_dirty, workspace.git, disk.listing, revision)
         if found.doubtful:
             dirty = Meanwhile(dirty)
+        if len(found.doubtful) < LARGE_UPDATE and any(map(is_program_text, found.doubtful)):
+            expect_trials()
         if not rebuild and len(found.doubtful) >= LARGE_UPDATE:
             hashed = start_from_nearest(workspace.index_path, index, disk, found.doubtful)
             found = differences(disk, index)
