@@ -44,11 +44,20 @@ def name_key(name: str) -> str:
     return last.lower() if last.isidentifier() else ""
 
 
+def forget_words() -> None:
+    """Give back the memory that this thread's words take."""
+    _PER_THREAD.vocabulary.forget()
+
+
 class _Vocabulary(dict[bytes, tuple[str, ...]]):
     """Remembers each word's terms, since most words of a repository recur."""
 
     def __init__(self) -> None:
         self._stem = lru_cache(_REMEMBERED_WORDS)(Stemmer.Stemmer("english", 0).stemWord)
+
+    def forget(self) -> None:
+        self.clear()
+        self._stem.cache_clear()
 
     def __missing__(self, encoded: bytes) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_WORDS:

@@ -21,6 +21,7 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import FileFacts, Resolution
 from truemap_graph.ids import digest_parts
 from truemap_graph.search.terms import FileTerms, file_terms
+from truemap_graph.search.terms_words import forget_words
 from truemap_graph.store.graph_index import FileRow, GraphIndex
 from truemap_graph.store.graph_writer import ResolvedFile
 
@@ -83,6 +84,7 @@ def extract_files(
 
 def resolve_files(job: Job, batch: Sequence[str], scratch: dict[str, Any]) -> list[ResolvedFile]:
     if not scratch or scratch["repository"].remembered > _MOST_REMEMBERED:
+        forget_words()
         tree = _IndexedTree(job)
         scratch.update(tree=tree, repository=RecordingRepository(tree))
     return [_resolve(job, path, scratch["tree"], scratch["repository"]) for path in batch]
