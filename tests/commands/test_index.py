@@ -185,3 +185,17 @@ def test_a_query_during_anothers_update_answers_from_what_is_there(shop):
         found = shop.json("explain", "Pool.acquire")
     assert found["callers"]
     assert "being updated" in found["warnings"][0]
+
+
+def test_what_git_was_asked_ahead_serves_one_listing(shop):
+    workspace = Workspace(shop.root)
+    workspace.look_ahead()
+    assert workspace.tree.exists(POOL)
+    shop.write_bytes("late.py", b"")
+    assert workspace.refresh().listing.exists("late.py")
+    assert workspace.git.changed_since(workspace.git.base_revision()) == ["late.py"]
+
+
+def test_a_command_leaves_no_database_open(shop):
+    shop.json("context", "acquire a connection")
+    assert [path.name for path in cache_files() if path.name.endswith("-wal")] == []
