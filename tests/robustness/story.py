@@ -73,12 +73,13 @@ STEPS = (
     "review reject PATCHES",
     "review prune",
     "share withdraw d",
+    "memory erase --all",
     "memory add --role coding --kind concern --text Slow. --accept",
-    "memory take-up CONCERN",
+    "memory take-up m",
     "share accept s",
     "edit, in workers, index",
 )
-"""An id is given by its first letter, since ids are random, or by a word in capitals."""
+"""An id is given by its first letter, since ids are random. PATCHES stands for all that wait."""
 VIEWS = {
     "notes": lambda workspace: list_notes(workspace).model_copy(update={"patches": ()}),
     "patches": review_queue,
@@ -182,12 +183,9 @@ class Story:
         *manner, words = command.split(", ")
         if "in workers" in manner:
             parallel.POOL_THRESHOLD = 1
-        root = self.repo.root
         if "PATCHES" in words:
-            ids = [patch.id for patch in review_queue(Workspace(root)).patches]
+            ids = [patch.id for patch in review_queue(Workspace(self.repo.root)).patches]
             words = words.replace("PATCHES", " ".join(ids))
-        if "CONCERN" in words:
-            words = words.replace("CONCERN", export_memories(Workspace(root)).memories[-1].id)
         if at_each_point:
             _watch(at_each_point)
         run = self.repo.run(*words.split())
