@@ -7,15 +7,28 @@ import argparse
 import json
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from truemap_graph.search.assessment import FILE_TRUST
 from truemap_graph.search.weights import WEIGHTS
 
-from .candidates import SORTS, candidates_of, choices_of
-from .regression import fit
+from .candidates import candidates_of, choices_of
+from .regression import NestedChoices, fit
 from .scores import Answer, judge, table
 from .tasks import read_tasks, with_workspaces
+
+_POOL = "definitions"
+
+
+class Fit(NamedTuple):
+    overall: dict[str, dict[str, float]]
+    """The weights from all tasks, by sort."""
+    folds: dict[str, dict[str, dict[str, float]]]
+    """Those without each project."""
+    verdicts: list[dict[str, bool]]
+    """On each task, by the weights without its project."""
 
 
 def main():
@@ -36,43 +49,85 @@ def main():
 
 
 def report(cases, held_out_path, by_signal):
-    held_out = defaultdict(dict)
-    for sort in SORTS:
-        signals = list(getattr(WEIGHTS, sort))
-        overall, by_project, verdicts = cross_validate(cases, sort, signals)
-        print(f"\n{sort}={json.dumps(overall)}\n")
-        for project, weights in by_project.items():
-            held_out[project][sort] = weights
-        rows = _by_set(cases, "every signal", verdicts)
-        for count, signal in enumerate(signals if by_signal else (), 1):
-            rows |= _by_set(
-                cases, f"up to {signal}", cross_validate(cases, sort, signals[:count])[2]
-            )
-        print(table(dict(sorted(rows.items(), key=lambda row: row[0].partition(",")[0]))))
+    files = [signal for signal in WEIGHTS.files if signal != _POOL]
+    symbols, tests = list(WEIGHTS.symbols), list(WEIGHTS.tests)
+    code, suite = fit_code(cases, files, symbols), fit_tests(cases, tests)
+    print(json.dumps(code.overall | suite.overall, indent=4))
     if held_out_path:
+        held_out = {key: code.folds[key] | suite.folds[key] for key in code.folds}
         held_out_path.write_text(json.dumps(held_out), encoding="utf-8")
+    fits = {"code": code, "tests": suite}
+    if by_signal:
+        fits |= {f"symbols' {each[-1]}": fit_code(cases, [], each) for each in _starts(symbols)}
+        fits |= {f"files' {each[-1]}": fit_code(cases, each, symbols) for each in _starts(files)}
+        fits |= {f"tests' {each[-1]}": fit_tests(cases, each) for each in _starts(tests)}
+    rows = {}
+    for label, each in fits.items():
+        rows |= _by_set(cases, label, each.verdicts)
+    print(table(dict(sorted(rows.items(), key=lambda row: row[0].partition(",")[0]))))
 
 
-def cross_validate(cases, sort, signals):
-    """The weights from all tasks, those without each project, and the verdicts by the latter."""
-    choices = choices_of(cases, sort, signals)
-    projects = np.array([task.project for task, _ in cases])
-    overall = fit(choices)
-    folds = {
-        project: fit(choices.of_tasks(projects != project), overall)
-        for project in sorted(set(projects.tolist()))
-    }
+def fit_code(cases, files, symbols):
+    """The weights of files and of symbols are fitted together, since each lifts the other."""
+    choices = NestedChoices(
+        choices_of(cases, "files", files), choices_of(cases, "symbols", symbols)
+    )
+    overall, folds = _cross_validate(cases, choices)
+    odds = {project: choices.log_odds(weights) for project, weights in folds.items()}
     verdicts = []
-    for (task, by_sort), values in zip(cases, choices.values, strict=True):
-        names = by_sort[sort].names
-        order = np.argsort(-values[: len(names)] @ folds[task.project], kind="stable")
-        ranked = list(dict.fromkeys(names[at] for at in order))
-        verdicts.append(judge(task, Answer(**{sort: ranked})))
+    for at, (task, by_sort) in enumerate(cases):
+        of_files, of_passages, pooled = (each[at] for each in odds[task.project])
+        of_symbols = of_passages + FILE_TRUST * (of_files - pooled)[:, None]
+        refs = _in_order(by_sort["symbols"].names, of_symbols.ravel())
+        paths = _in_order(by_sort["files"].names, of_files)
+        verdicts.append(judge(task, Answer(paths, [r for r in refs if not r.endswith("::")])))
 
     def named(weights):
-        return {name: round(float(n), 2) for name, n in zip(signals, weights, strict=True)}
+        at = len(files) + 1
+        return {
+            "files": _named([*files, _POOL], weights[:at]),
+            "symbols": _named(symbols, weights[at:]),
+        }
 
-    return named(overall), {project: named(each) for project, each in folds.items()}, verdicts
+    return Fit(named(overall), {key: named(each) for key, each in folds.items()}, verdicts)
+
+
+def fit_tests(cases, signals):
+    choices = choices_of(cases, "tests", signals)
+    overall, folds = _cross_validate(cases, choices)
+    verdicts = [
+        judge(task, Answer(tests=_in_order(by_sort["tests"].names, values @ folds[task.project])))
+        for (task, by_sort), values in zip(cases, choices.values, strict=True)
+    ]
+    by_project = {key: {"tests": _named(signals, each)} for key, each in folds.items()}
+    return Fit({"tests": _named(signals, overall)}, by_project, verdicts)
+
+
+def _cross_validate(cases, choices):
+    """Tasks count for less in a project that has many."""
+    projects, of_task, sizes = np.unique(
+        [task.project for task, _ in cases], return_inverse=True, return_counts=True
+    )
+    importance = (sizes[of_task] ** -0.3).astype("f4")
+    importance /= importance.mean()
+    overall = fit(choices, importance)
+    return overall, {
+        project: fit(choices, importance * (of_task != at), overall)
+        for at, project in enumerate(projects.tolist())
+    }
+
+
+def _in_order(names, log_odds):
+    order = np.argsort(-log_odds[: len(names)], kind="stable")
+    return list(dict.fromkeys(names[at] for at in order if names[at]))
+
+
+def _named(signals, weights):
+    return {name: round(float(n), 2) for name, n in zip(signals, weights, strict=True)}
+
+
+def _starts(signals):
+    return [signals[:count] for count in range(1, len(signals) + 1)]
 
 
 def _by_set(cases, label, verdicts):

@@ -48,6 +48,7 @@ def test_names_break_a_tie(repo):
     [
         'File "/venv/site-packages/shop/pears/stock.py", line 90, in drain',
         'File "C:\\Users\\me\\shop\\pears\\stock.py", line 90, in drain',
+        "File ~/shop/pears/stock.py:90, in Shelf.drain(self)",
         "https://example.com/shop/blob/main/shop/pears/stock.py#L5",
         "    at shop/pears/stock.py:5:12",
     ],
@@ -134,6 +135,58 @@ def test_logic_comes_before_commentary(repo):
             return shelf if shelf else None
     """)
     assert refs(ranked(repo, "The shelf is empty").symbols)[0] == "stock.py::check"
+
+
+def test_a_documented_entry_point_comes_after_its_twin(repo):
+    repo.write("""
+        --- stock.py
+        def about(shelf):
+            return shelf  # Example: left
+        def check(shelf):
+            return shelf  # Warning: left
+    """)
+    assert refs(ranked(repo, "The shelf is empty").symbols)[0] == "stock.py::check"
+
+
+def test_a_file_that_decides_comes_before_one_that_declares(repo):
+    code = "def count(shelf):\n    return shelf\n\ndef other(aa):\n    return aa {} aa {} aa\n"
+    repo.write(f"--- a.py\n{code.format('and', 'or')}--- b.py\n{code.format('if', 'else')}")
+    assert paths(ranked(repo, "The shelf is empty").files) == ["b.py", "a.py"]
+
+
+def test_a_class_lends_its_name_to_its_methods(repo):
+    repo.write("""
+        --- stock.py
+        class Crate:
+            def fill(self):
+                return self.wobbly
+
+        class Shelf:
+            def fill(self):
+                return self.wobbly
+    """)
+    found = refs(ranked(repo, "Trouble\n\nthe shelf is wobbly").symbols)
+    assert found.index("stock.py::Shelf.fill") < found.index("stock.py::Crate.fill")
+
+
+def test_a_word_that_few_leaders_share_counts_for_more(repo):
+    words = {"aa": "shelf", "bb": "shelf", "cc": "shelf", "dd": "wobbly"}
+    functions = (f"def {name}():\n    return {word}\n" for name, word in words.items())
+    repo.write(f"--- stock.py\n{''.join(functions)}")
+    assert refs(ranked(repo, "The shelf is wobbly").symbols)[0] == "stock.py::dd"
+
+
+def test_an_identifier_counts_for_less_since_its_parts_count_too(repo):
+    repo.write("--- a.py\nprint(topshelf)\n--- b.py\nprint(wobbly)\n")
+    task = "Trouble\n\n```\ntop_shelf is wobbly\n```"
+    assert paths(ranked(repo, task).files) == ["b.py", "a.py"]
+
+
+@pytest.mark.parametrize(("word", "first"), [("where", "a.py"), ("`where`", "b.py")])
+def test_a_stop_word_names_a_definition_if_it_is_written_as_code(repo, word, first):
+    code = "def {}():\n    pass\n\ndef count(shelf):\n    return shelf\n"
+    repo.write(f"--- a.py\n{code.format('when')}--- b.py\n{code.format('where')}")
+    assert paths(ranked(repo, f"The shelf is empty {word} it was full").files)[0] == first
 
 
 def test_what_cython_wrote_is_left_out(repo):

@@ -3,9 +3,8 @@
 Postings choose some thirty files. Their definitions are then read, and vote for one another.
 """
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from truemap_graph.search import votes
@@ -24,6 +23,7 @@ from truemap_graph.search.evidence import (
     weighed,
 )
 from truemap_graph.search.file_signals import (
+    logic_densities,
     module_parts,
     name_signals,
     namesakes,
@@ -32,7 +32,7 @@ from truemap_graph.search.file_signals import (
     weighted_terms,
     word_signals,
 )
-from truemap_graph.search.passage_signals import logic_sizes, passage_signals, passages_of
+from truemap_graph.search.passage_signals import distinctions, passage_signals, passages_of
 from truemap_graph.search.phrases import find_phrases
 from truemap_graph.search.pointers import locate, named_files, pointer_signals
 from truemap_graph.search.task import Task
@@ -40,9 +40,13 @@ from truemap_graph.search.terms import BODY, PATH, Passage
 from truemap_graph.search.terms_words import terms_of
 from truemap_graph.search.weights import Weights
 
+FILE_TRUST = 0.7
+"""How far a definition rises and falls with its file."""
+
 _LOG_ODDS_PER_BOOST = 1.5
-_UNREAD = {"title": 2.5, "size": 2}
+_UNREAD = {"title": 2.5, "text": 1.4, "defined names": 0.8, "path": 1.6, "size": 2}
 """Until a file's definitions are read, these weights stand in for what they would say."""
+_UNREAD_TESTS = {"title": 2.5, "size": 2}
 _USUAL_TERMS = 60
 
 
@@ -65,58 +69,44 @@ def assess(
     source.leave_out(translations(source.files))
     of_files, of_symbols, of_tests = ({**each, "boost": _LOG_ODDS_PER_BOOST} for each in weights)
 
-    # In a long task, some phrase and some test always match.
-    brevity = _USUAL_TERMS / (_USUAL_TERMS + len(task.sequence))
-
     test_terms = weighted_terms(suite, task)
     tests = word_signals(suite, test_terms)
     tests["named file"] = named_files(locate(task.places, suite.files))
     tests["boost"] = {path: n for path, n in boosts.items() if path in suite.files}
-    test_odds = weighed(tests, of_tests | _UNREAD)
-    cases = passages_of(suite, leaders(test_odds, 7))
-    case_odds = weighed(passage_signals(task, test_terms, cases), of_symbols)
-    tests["best test"] = relative({p: max(n, 0) for p, n in best_by_file(case_odds).items()})
-    likely = shares({s: n + of_symbols["file"] * test_odds[s[0]] for s, n in case_odds.items()}, 20)
-    tested = votes.for_files(votes.along_edges(suite, votes.voters(likely, cases)))
+    test_odds = weighed(tests, of_tests | _UNREAD_TESTS)
+    cases, _ = passage_signals(task, test_terms.whole, passages_of(suite, leaders(test_odds, 7)))
+    tests["best test"] = relative(pooled_by_file(weighed(cases, of_symbols)))
 
     terms, located = weighted_terms(source, task), locate(task.places, source.files)
     files = word_signals(source, terms)
     files["named file"] = named_files(located)
-    files["used by tests"] = {p: n * brevity for p, n in tested.items() if p in source.files}
     files["boost"] = {path: n for path, n in boosts.items() if path in source.files}
     shortlist = leaders(weighed(files, of_files | _UNREAD), 60)
     files |= name_signals(source, terms, shortlist)
     alike = namesakes(shares(test_odds, 5), shortlist)
     files["test's name"] = relative({path: n**0.5 for path, n in alike.items()}, 0.2)
-    file_odds = weighed(files, of_files | _UNREAD)
-    pool = leaders(file_odds, 30)
+    pool = leaders(weighed(files, of_files | _UNREAD), 30)
 
     passages = passages_of(source, pool)
-    symbols = passage_signals(task, terms, passages)
+    symbols, matches = passage_signals(task, terms.whole, passages)
     symbols |= pointer_signals(source, task, located, passages)
-    texts = {spot: passages[spot].text for spot in leaders(weighed(symbols, of_symbols), 200)}
-    phrases, symbols["phrases"], symbols["quote"] = find_phrases(task, terms.whole, texts)
-    odds = weighed(symbols, of_symbols)
+    best = leaders(weighed(symbols, of_symbols), 200)
+    symbols["distinct"] = distinctions(terms.whole, matches, best[:20])
+    phrases, symbols["quote"] = find_phrases(task, terms.whole, {s: passages[s].text for s in best})
+    # In a long task, some phrase always matches.
+    brevity = _USUAL_TERMS / (_USUAL_TERMS + len(task.sequence))
+    files["logic"] = logic_densities(source, pool)
     files["phrases"] = {path: n * brevity for path, n in phrases.items()}
-    files["best symbol"] = {path: n / 5 for path, n in best_by_file(odds).items()}
     files["named in title"] = best_by_file(symbols.get("named in title", {}))
-    files["logic"] = logic_sizes(passages)
-    likely = shares({s: n + of_symbols["file"] * file_odds[s[0]] for s, n in odds.items()}, 15)
-    used = votes.along_edges(source, votes.voters(likely, passages))
-    files["used by leaders"] = votes.for_files(used)
-    files["neighbours"] = neighbours(shares({path: file_odds[path] for path in pool}, len(pool)))
-    file_evidence = evidence(pool, files, of_files)
+    file_evidence, symbol_evidence = _joined(pool, files, of_files, symbols, of_symbols)
 
-    file_shares, rivals = shares(file_evidence.log_odds, len(pool)), pooled_by_file(odds)
+    used = votes.along_edges(source, votes.voters(shares(symbol_evidence.log_odds, 15), passages))
     symbols["used by leaders"] = votes.for_definitions(used, passages)
-    spots = [
-        s for s, p in passages.items() if p.name and (s in odds or s in symbols["used by leaders"])
-    ]
-    symbols["file"] = {spot: math.log(file_shares[spot[0]]) for spot in spots}
-    symbols["rivals"] = {spot: rivals.get(spot[0], 0) / 5 for spot in spots}
-    symbol_evidence = evidence(spots, symbols, of_symbols)
+    files["used by leaders"] = votes.for_files(used)
+    files["neighbours"] = neighbours(shares(file_evidence.log_odds, len(pool)))
+    file_evidence, symbol_evidence = _joined(pool, files, of_files, symbols, of_symbols)
 
-    leading = dict(list(file_shares.items())[:5])
+    leading = shares(file_evidence.log_odds, 5)
     names = {passages[s].name: n for s, n in reversed(shares(symbol_evidence.log_odds, 10).items())}
     tests |= _signals_from_leaders(suite, leading, names)
     test_pool = leaders(weighed(tests, of_tests), 40)
@@ -124,6 +114,21 @@ def assess(
     tests["runs"] = {path: float(is_runnable(path)) for path in test_pool}
     test_evidence = evidence(test_pool, tests, of_tests)
     return Assessment(file_evidence, symbol_evidence, test_evidence, passages)
+
+
+def _joined(
+    pool: Sequence[str],
+    files: Signals[str],
+    of_files: Mapping[str, float],
+    symbols: Signals[Spot],
+    of_symbols: Mapping[str, float],
+) -> tuple[Evidence[str], Evidence[Spot]]:
+    """A file takes in the odds of its passages, and they share out its chance."""
+    odds = weighed(symbols, of_symbols)
+    pooled = pooled_by_file(odds)
+    by_file = evidence(pool, {**files, "definitions": pooled}, of_files)
+    lifts = {path: FILE_TRUST * (n - pooled.get(path, 0)) for path, n in by_file.log_odds.items()}
+    return by_file, Evidence({spot: n + lifts[spot[0]] for spot, n in odds.items()}, symbols)
 
 
 def _signals_from_leaders(

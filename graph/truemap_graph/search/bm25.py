@@ -89,6 +89,10 @@ class Shelf:
             self._holders[field, term] = sum(len(ids) for _, ids in self._postings_of(field, term))
         return self._holders[field, term]
 
+    def counts(self, term: str) -> dict[str, int]:
+        """How often each file has a term."""
+        return {self._paths[each]: n for n, ids in self._postings_of(BODY, term) for each in ids}
+
     def passages(self, path: str) -> list[Passage]:
         return self.corpus.passages(self.files[path].id)
 

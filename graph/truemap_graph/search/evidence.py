@@ -12,6 +12,10 @@ from typing import Generic, NamedTuple, TypeVar
 Spot = tuple[str, int]
 """A passage: the path of its file, and its position there."""
 
+POOLED_PASSAGES = 10
+SHARPNESS = 2
+"""At 1 a pool is the sum of its odds, and the higher this is, the nearer it is to the best."""
+
 K = TypeVar("K", str, Spot)
 Signals = dict[str, Mapping[K, float]]
 """For each signal, its value for each candidate. One that is missing is 0."""
@@ -65,8 +69,11 @@ def best_by_file(scores: Mapping[Spot, float]) -> dict[str, float]:
 
 
 def pooled_by_file(log_odds: Mapping[Spot, float]) -> dict[str, float]:
-    """The log-odds that any passage of a file is the one."""
-    odds: dict[str, list[float]] = defaultdict(list)
+    """The log-odds of each file's best passages together. They are never below 0."""
+    by_file: dict[str, list[float]] = defaultdict(list)
     for (path, _), each in log_odds.items():
-        odds[path].append(math.exp(each))
-    return {path: math.log(math.fsum(each)) for path, each in odds.items()}
+        by_file[path].append(SHARPNESS * each)
+    return {
+        path: math.log1p(sum(map(math.exp, sorted(each)[-POOLED_PASSAGES:]))) / SHARPNESS
+        for path, each in by_file.items()
+    }

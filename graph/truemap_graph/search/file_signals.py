@@ -18,6 +18,8 @@ from truemap_graph.search.terms_words import terms_of
 _SATURATION = 4
 _LENGTH_DISCOUNT = 0.9
 _CODE_WEIGHT = 0.3
+_JOINED_WEIGHT = 0.5
+_DENSEST_LOGIC = 0.04
 _SHORTEST_PREFIX = 4
 _NAMED_BY_FOLDER = ("__init__", "index", "mod", "lib", "main", "tests")
 _TEST_MARK = re.compile(r"(?:\b|_)(?:tests?|spec)(?:\b|_)|Tests?(?![a-z])|Spec$")
@@ -36,6 +38,9 @@ def weighted_terms(shelf: Shelf, task: Task) -> Terms:
     for counts, factor in ((task.prose, 1), (task.code, _CODE_WEIGHT)):
         for term, count in counts.items():
             whole[term] = whole.get(term, 0) + factor * (1 + math.log(count) / 2)
+    for weights in (title, whole):
+        for term in task.joined.intersection(weights):
+            weights[term] *= _JOINED_WEIGHT
     return Terms(shelf.weigh(title), shelf.weigh(whole))
 
 
@@ -66,6 +71,13 @@ def name_signals(shelf: Shelf, terms: Terms, paths: Iterable[str]) -> Signals[st
     return {"file name": named, "other folder": elsewhere}
 
 
+def logic_densities(shelf: Shelf, paths: Iterable[str]) -> dict[str, float]:
+    """Faults lie in code that decides, more than in declarations, tables and settings."""
+    counts = shelf.counts("if")
+    densities = {path: counts.get(path, 0) / (shelf.files[path].length + 200) for path in paths}
+    return {path: min(n / _DENSEST_LOGIC, 1) for path, n in densities.items()}
+
+
 def translations(paths: Collection[str]) -> list[str]:
     """The C that Cython writes beside its source. It repeats that source's words many times."""
     stems = (path.removesuffix(".pyx") for path in paths if path.endswith(".pyx"))
@@ -85,7 +97,7 @@ def neighbours(chances: Mapping[str, float]) -> dict[str, float]:
     folders: dict[str, float] = defaultdict(float)
     for path, chance in chances.items():
         folders[parent_folder(path)] += chance
-    return {path: folders[parent_folder(path)] - chance for path, chance in chances.items()}
+    return {path: (folders[parent_folder(path)] - own) ** 0.5 for path, own in chances.items()}
 
 
 def module_parts(path: str) -> list[str]:

@@ -16,7 +16,6 @@ _QUOTE_LENGTH = 5
 
 class Phrases(NamedTuple):
     files: dict[str, float]
-    passages: dict[Spot, float]
     quotes: dict[Spot, float]
 
 
@@ -34,27 +33,22 @@ def find_phrases(task: Task, query: Query, texts: Mapping[Spot, str]) -> Phrases
         terms = text.split()
         pairs = {_ordered(*pair) for pair in either_way.intersection(_near_pairs(terms))}
         for pair in pairs:
-            holders[pair].append(spot)
+            holders[pair].append(spot[0])
         for run in quotable.intersection(_runs(terms)) if pairs else ():
             quoted[run].append(spot)
 
     files: dict[str, float] = defaultdict(float)
-    passages: dict[Spot, float] = defaultdict(float)
     quotes: dict[Spot, float] = defaultdict(float)
     file_count = len({path for path, _ in texts})
-    for pair, spots in sorted(holders.items()):
+    for pair, paths in sorted(holders.items()):
         weight = 1 + math.log(wanted[pair])
-        counts = Counter(path for path, _ in spots)
+        counts = Counter(paths)
         for path, count in counts.items():
             files[path] += weight * math.log((file_count + 1) / len(counts)) * count / (count + 1)
-        for spot in spots:
-            passages[spot] += weight / math.sqrt(len(spots))
     for _, spots in sorted(quoted.items()):
         for spot in spots:
             quotes[spot] += 1 / len(spots)
-    return Phrases(
-        relative(files, 2), relative(passages), {spot: n / (n + 4) for spot, n in quotes.items()}
-    )
+    return Phrases(relative(files, 2), {spot: n / (n + 4) for spot, n in quotes.items()})
 
 
 def _near_pairs(terms: Sequence[str]) -> Iterator[tuple[str, str]]:

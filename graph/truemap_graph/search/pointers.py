@@ -47,7 +47,7 @@ def pointer_signals(
     shelf: Shelf, task: Task, located: Located, passages: Mapping[Spot, Passage]
 ) -> Signals[Spot]:
     qualified = {pair for chain in task.chains for pair in pairwise(chain)}
-    words, prose = set(task.title_words), set(task.prose_names)
+    words = set(task.title_words)
     modules = {path: module_parts(path)[-1].lower() for path in {path for path, _ in passages}}
     frames: dict[tuple[str, str], float] = {}
     lines = defaultdict(list)
@@ -61,11 +61,8 @@ def pointer_signals(
     for spot, passage in passages.items():
         path = spot[0]
         *_, container, leaf = modules[path], *passage.name.lower().split(".")
-        for signal, names in (("named in title", words), ("named", prose)):
-            if leaf in names:
-                found[signal][spot] = (shelf.holders(leaf, DEFINES) or 1) ** -0.5
-        if container in prose and "." in passage.name:
-            found["in named class"][spot] = (shelf.holders(container, DEFINES) or 1) ** -0.5
+        if leaf in words:
+            found["named in title"][spot] = (shelf.holders(leaf, DEFINES) or 1) ** -0.5
         if (container, leaf) in qualified:
             found["qualified name"][spot] = 1
         if (path, leaf) in frames:

@@ -32,7 +32,11 @@ def rank_task(
     found = assess(corpus, task, boosts, is_runnable, weights)
     files = shares(found.files.log_odds, _FILES)
     symbols: dict[Ref, Hit] = {}
-    listed = {spot: odds for spot, odds in found.symbols.log_odds.items() if spot[0] in files}
+    listed = {
+        spot: odds
+        for spot, odds in found.symbols.log_odds.items()
+        if spot[0] in files and found.passages[spot].name
+    }
     for spot, share in shares(listed, _SYMBOLS).items():
         each = found.passages[spot]
         ref = Ref(spot[0], each.name)

@@ -28,7 +28,7 @@ _NAME = re.compile(r"(?<![\w/\\])[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*")
 _NAME_SEPARATOR = re.compile(r"\.|::|#|->")
 _PATH = re.compile(
     r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]{1,5})(?![\w/\\])"
-    r"(?:(?:\"?, line |:|#L|\()(\d{1,6}))?(?:[,:]? in (\w+))?"
+    r"(?:(?:\"?, line |:|#L|\()(\d{1,6}))?(?:[,:]? in (?:\w+\.)*(\w+))?"
 )
 
 
@@ -50,8 +50,10 @@ class Task(NamedTuple):
     """Every term in order, stop words included, for matching phrases."""
     compounds: list[str]
     """The terms that adjacent words of the title would make if they were written as one."""
+    joined: set[str]
+    """The terms of whole identifiers whose parts are terms as well."""
     title_words: list[str]
-    """In lower case, without stop words."""
+    """In lower case. A stop word must be written as code, as in `where()`."""
     prose_names: list[str]
     """The identifiers of title and prose, in lower case. A plain word must be written as code."""
     chains: list[tuple[str, ...]]
@@ -66,14 +68,19 @@ def read_task(text: str) -> Task:
     whole = f"{title}\n{prose}\n{code}"
     chains = (tuple(_NAME_SEPARATOR.split(name.lower())) for name in _NAME.findall(whole))
     words = _WORD.findall(title.lower())
+    names = _names(f"{title}\n{prose}")
+    parted = map(terms_of, set(_WORD.findall(whole)))
     return Task(
         title=counted_terms(title),
         prose=counted_terms(prose),
         code=counted_terms(code),
         sequence=terms_of(whole),
         compounds=terms_of(" ".join(map(str.__add__, words, words[1:]))),
-        title_words=[word for word in words if not STOP_TERMS.issuperset(terms_of(word))],
-        prose_names=_names(f"{title}\n{prose}"),
+        joined={terms[-1] for terms in parted if len(terms) > 1},
+        title_words=[
+            word for word in words if word in names or not STOP_TERMS.issuperset(terms_of(word))
+        ],
+        prose_names=names,
         chains=list(dict.fromkeys(chain for chain in chains if len(chain) > 1)),
         places=[
             Place(tuple(re.split(r"[/\\]+", path)), int(line or 0), function)
