@@ -25,10 +25,11 @@ from truemap_graph.search.evidence import (
 from truemap_graph.search.file_signals import (
     logic_densities,
     module_parts,
-    name_signals,
+    names_in_title,
     namesakes,
     neighbours,
     translations,
+    unnamed_folders,
     weighted_terms,
     word_signals,
 )
@@ -46,7 +47,8 @@ FILE_TRUST = 0.7
 _LOG_ODDS_PER_BOOST = 1.5
 _UNREAD = {"title": 2.5, "text": 1.4, "defined names": 0.8, "path": 1.6, "size": 2}
 """Until a file's definitions are read, these weights stand in for what they would say."""
-_UNREAD_TESTS = {"title": 2.5, "size": 2}
+_TESTS_AS_CLUES = {"title": 2.5, "size": 2}
+"""These choose the tests whose names point to source files."""
 _USUAL_TERMS = 60
 
 
@@ -73,17 +75,15 @@ def assess(
     tests = word_signals(suite, test_terms)
     tests["named file"] = named_files(locate(task.places, suite.files))
     tests["boost"] = {path: n for path, n in boosts.items() if path in suite.files}
-    test_odds = weighed(tests, of_tests | _UNREAD_TESTS)
-    cases, _ = passage_signals(task, test_terms.whole, passages_of(suite, leaders(test_odds, 7)))
-    tests["best test"] = relative(pooled_by_file(weighed(cases, of_symbols)))
+    likely_tests = shares(weighed(tests, of_tests | _TESTS_AS_CLUES), 5)
 
     terms, located = weighted_terms(source, task), locate(task.places, source.files)
     files = word_signals(source, terms)
     files["named file"] = named_files(located)
     files["boost"] = {path: n for path, n in boosts.items() if path in source.files}
     shortlist = leaders(weighed(files, of_files | _UNREAD), 60)
-    files |= name_signals(source, terms, shortlist)
-    alike = namesakes(shares(test_odds, 5), shortlist)
+    files["file name"] = names_in_title(source, terms.title, shortlist)
+    alike = namesakes(likely_tests, shortlist)
     files["test's name"] = relative({path: n**0.5 for path, n in alike.items()}, 0.2)
     pool = leaders(weighed(files, of_files | _UNREAD), 30)
 
@@ -110,7 +110,8 @@ def assess(
     names = {passages[s].name: n for s, n in reversed(shares(symbol_evidence.log_odds, 10).items())}
     tests |= _signals_from_leaders(suite, leading, names)
     test_pool = leaders(weighed(tests, of_tests), 40)
-    tests |= name_signals(suite, test_terms, test_pool)
+    tests["file name"] = names_in_title(suite, test_terms.title, test_pool)
+    tests["other folder"] = unnamed_folders(suite, test_terms.whole, test_pool)
     tests["runs"] = {path: float(is_runnable(path)) for path in test_pool}
     test_evidence = evidence(test_pool, tests, of_tests)
     return Assessment(file_evidence, symbol_evidence, test_evidence, passages)

@@ -4,11 +4,11 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from truemap_graph.refs import parent_folder
-from truemap_graph.search.bm25 import Shelf, rarity
+from truemap_graph.search.bm25 import Query, Shelf, rarity
 from truemap_graph.search.evidence import Signals, relative
 from truemap_graph.search.task import Task
 from truemap_graph.search.terms import BODY, NAMES, PATH
@@ -57,18 +57,28 @@ def word_signals(shelf: Shelf, terms: Terms) -> Signals[str]:
     return signals
 
 
-def name_signals(shelf: Shelf, terms: Terms, paths: Iterable[str]) -> Signals[str]:
-    """Whether the title names a file, and whether it lies in folders that the task never names."""
-    named, elsewhere = {}, {}
-    rarest = rarity(0, len(shelf.files))
+def names_in_title(shelf: Shelf, title: Query, paths: Iterable[str]) -> dict[str, float]:
+    """How much of each file's name the title has, and how rare those words are."""
+    named, rarest = {}, rarity(0, len(shelf.files))
     for path in paths:
-        *folders, name = module_parts(path)
-        own = terms_of(_TEST_MARK.sub(" ", name))
-        said = [term for term in own if _is_among(term, terms.title)]
+        own = terms_of(_TEST_MARK.sub(" ", module_parts(path)[-1]))
+        said = [term for term in own if _is_among(term, title)]
         named[path] = sum(map(shelf.rarity, said)) / rarest / (len(own) or 1)
-        unsaid = [term for term in terms_of(" ".join(folders)) if not _is_among(term, terms.whole)]
-        elsewhere[path] = sum(shelf.rarity(term, PATH) for term in unsaid) / rarest
-    return {"file name": named, "other folder": elsewhere}
+    return named
+
+
+def unnamed_folders(shelf: Shelf, query: Query, paths: Iterable[str]) -> dict[str, float]:
+    """For each file, how rare the words of its folders are that the task lacks."""
+    rarest = rarity(0, len(shelf.files))
+
+    @cache
+    def surprise(term: str) -> float:
+        return 0 if _is_among(term, query) else shelf.rarity(term, PATH)
+
+    return {
+        path: sum(map(surprise, terms_of(" ".join(module_parts(path)[:-1])))) / rarest
+        for path in paths
+    }
 
 
 def logic_densities(shelf: Shelf, paths: Iterable[str]) -> dict[str, float]:

@@ -41,7 +41,7 @@ class Place(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Terms and names are in order of appearance, so that sums over them are reproducible."""
+    """What is summed over is in order of appearance, so that the sums are reproducible."""
 
     title: dict[str, int]
     prose: dict[str, int]
