@@ -77,6 +77,14 @@ class Crowd:
         assert process.returncode == 0, said
 
 
+def assert_same_callers(answer, callers):
+    """After a long run there are too many for an agent's answer, which then says how many."""
+    shown = answer["callers"]
+    assert shown == callers[: len(shown)]
+    cut = f"callers has {len(shown):,} of {len(callers):,}"
+    assert shown == callers or cut in answer["warnings"][-1]
+
+
 async def test_no_error_is_shown_no_write_is_lost_and_all_agree(shop):
     process = StdioServerParameters(
         command=sys.executable, args=[*TRUEMAP, "mcp"], cwd=shop.root, env=dict(os.environ)
@@ -98,7 +106,7 @@ async def test_no_error_is_shown_no_write_is_lost_and_all_agree(shop):
                 await editor.indexed()
             shop.json("index")
             explained = shop.json("explain", ACQUIRE)
-            assert (await agent.call("explain", ref=ACQUIRE))[1]["callers"] == explained["callers"]
+            assert_same_callers((await agent.call("explain", ref=ACQUIRE))[1], explained["callers"])
             status = shop.json("status")
             for other in (
                 (await agent.call("status"))[1],
