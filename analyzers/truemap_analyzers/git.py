@@ -70,9 +70,9 @@ class Git:
     def tracked(self) -> list[str]:
         return paths_in(self.run("ls-files", "-z", "--cached"))
 
-    def untracked(self) -> list[str]:
-        """Those that are not ignored."""
-        return paths_in(self.run("ls-files", "-z", "--others", "--exclude-standard"))
+    def untracked(self, *among: str) -> list[str]:
+        """Those that are not ignored, among some files or all."""
+        return paths_in(self.run("ls-files", "-z", "--others", "--exclude-standard", "--", *among))
 
     def revision(self) -> str:
         """The commit that is checked out, or empty if there is none."""
@@ -109,12 +109,13 @@ class Git:
         """The files that differ from a commit, deleted and untracked ones too, sorted."""
         return sorted({*self.tracked_changed_since(commit), *self.untracked()})
 
-    def tracked_changed_since(self, commit: str) -> list[str]:
+    def tracked_changed_since(self, commit: str, *among: str) -> list[str]:
+        """With no commit, every tracked file."""
         if not commit:
             return self.tracked()
         options = ("--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
         changed = self.run_on_work_tree(
-            "diff", "-z", "--name-only", "--relative", *options, commit, "--"
+            "diff", "-z", "--name-only", "--relative", *options, commit, "--", *among
         )
         return paths_in(changed)
 

@@ -11,6 +11,7 @@ from repositories import ScratchRepository
 from snapshots import snapshot
 from truemap.workspace import parallel
 from truemap.workspace.workspace import Workspace
+from truemap_graph.store import files
 
 POOL = "src/shop/db/pool.py"
 
@@ -199,3 +200,18 @@ def test_what_git_was_asked_ahead_serves_one_listing(shop):
 def test_a_command_leaves_no_database_open(shop):
     shop.json("context", "acquire a connection")
     assert [path.name for path in cache_files() if path.name.endswith("-wal")] == []
+
+
+def test_dirty_files_follow_edits_and_undoing(shop, monkeypatch):
+    monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 0)
+
+    def dirty_after(path, data):
+        shop.write_bytes(path, data)
+        shop.json("index")
+        return shop.json("status")["dirty"]
+
+    committed = shop.read(POOL).encode()
+    assert dirty_after("new.py", b"") == ["new.py"]
+    assert dirty_after(POOL, committed + b"\n") == ["new.py", POOL]
+    assert dirty_after("new.py", b"edited = 1\n") == ["new.py", POOL]
+    assert dirty_after(POOL, committed) == ["new.py"]

@@ -21,8 +21,8 @@ class GitAhead(Git):
     def tracked(self) -> list[str]:
         return self._tracked()
 
-    def untracked(self) -> list[str]:
-        return self._untracked()
+    def untracked(self, *among: str) -> list[str]:
+        return super().untracked(*among) if among else self._untracked()
 
     def revision(self) -> str:
         return self._revision()
@@ -30,5 +30,7 @@ class GitAhead(Git):
     def base_revision(self) -> str:
         return self._base()
 
-    def tracked_changed_since(self, commit: str) -> list[str]:
-        return self._changed() if commit == self._base() else super().tracked_changed_since(commit)
+    def tracked_changed_since(self, commit: str, *among: str) -> list[str]:
+        if among or commit != self._base():
+            return super().tracked_changed_since(commit, *among)
+        return self._changed()

@@ -7,7 +7,6 @@ resolver once asked a question that now has another answer. So an update ends as
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -45,6 +44,7 @@ Progress = Callable[[str, int, int], None]
 """Told the stage, how much of it is done and how much there is. It may raise to cancel."""
 
 _LOCK_PATIENCE_SECONDS = 0.15
+_FEW_EDITS = 20
 
 
 class Update(NamedTuple):
@@ -65,9 +65,7 @@ def update(
         index, hashed = workspace.index_as_is, {}
         found = differences(disk, index, doubt_all=rebuild)
         revision = "" if disk.listing.git_problem else workspace.git.revision()
-        dirty: Callable[[], list[str]] = partial(_dirty, workspace.git, disk.listing, revision)
-        if found.doubtful:
-            dirty = Meanwhile(dirty)
+        dirty = _dirty_files(workspace.git, disk.listing, revision, index, found)
         if len(found.doubtful) < LARGE_UPDATE and any(map(is_program_text, found.doubtful)):
             expect_trials()
         if not rebuild and len(found.doubtful) >= LARGE_UPDATE:
@@ -82,9 +80,9 @@ def update(
             tasks = _left_to_read(index, found, hashed)
             result = _apply(job, index, found, tasks, writer, workers, report)
             write_stamps(index.connection, found)
-            state = {"sealed": disk.sealed, "revision": revision}
+            state = {"sealed": disk.sealed, "revision": revision, "dirty": dirty()}
             if result.changed or hashed or any(index.meta(k) != v for k, v in state.items()):
-                for key, value in (*state.items(), ("dirty", dirty())):
+                for key, value in state.items():
                     writer.set_meta(key, value)
                 writer.set_meta("generation", os.urandom(6).hex())
         os.utime(workspace.index_path)
@@ -192,13 +190,27 @@ def _answers_changed(
     yield from index_questions.about_edit(path, old, new, names)
 
 
-def _dirty(git: Git, listing: Listing, revision: str) -> list[str]:
-    try:
-        # What the listing has as untracked may have been committed since.
-        paths = {*git.tracked_changed_since(revision), *(listing.untracked and git.untracked())}
-    except GitError:
-        return []
-    return sorted(printable(path) for path in paths if not path.startswith(".truemap/"))
+def _dirty_files(
+    git: Git, listing: Listing, revision: str, index: GraphIndex, found: Restamping
+) -> Callable[[], tuple[str, ...]]:
+    """Start finding the files that differ from a revision. After edits, only those are asked of."""
+    before: tuple[str, ...] = index.meta("dirty", ())
+    is_as_before = index.meta("revision") == revision and not (found.added or found.removed)
+    if is_as_before and not found.doubtful:
+        return lambda: before
+    among = found.doubtful if is_as_before and len(found.doubtful) <= _FEW_EDITS else []
+
+    def ask() -> tuple[str, ...]:
+        paths = set(before).difference(among) if among else set()
+        try:
+            paths.update(git.tracked_changed_since(revision, *among))
+            # What the listing has as untracked may have been committed since.
+            paths.update(listing.untracked and git.untracked(*among))
+        except GitError:
+            return ()
+        return tuple(sorted(printable(path) for path in paths if not path.startswith(".truemap/")))
+
+    return Meanwhile(ask)
 
 
 @contextmanager
