@@ -24,6 +24,10 @@ _SAFE_ENVIRONMENT = {
 }
 # A git hook sets these for its own repository, which need not be the one asked about.
 _INHERITED_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_NAMES_ONLY = (
+    *("-z", "--name-only", "--relative", "--no-renames"),
+    *("--no-ext-diff", "--no-textconv", "--ignore-submodules"),
+)
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _PARTIAL_CLONE = (
     "this partial clone lacks the files of an older commit, and Truemap fetches nothing; "
@@ -110,14 +114,17 @@ class Git:
         return sorted({*self.tracked_changed_since(commit), *self.untracked()})
 
     def tracked_changed_since(self, commit: str, *among: str) -> list[str]:
-        """With no commit, every tracked file."""
+        """Among some files or all. With no commit, every tracked file."""
         if not commit:
             return self.tracked()
-        options = ("--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
-        changed = self.run_on_work_tree(
-            "diff", "-z", "--name-only", "--relative", *options, commit, "--", *among
-        )
-        return paths_in(changed)
+        if not among:
+            return paths_in(self.run_on_work_tree("diff", *_NAMES_ONLY, commit, "--"))
+        # Given both a commit and paths, git can take seconds in a large tree. Where nothing is
+        # staged for a file, the index can stand in for the commit.
+        staged = paths_in(self.run("diff-index", "--cached", *_NAMES_ONLY, commit, "--"))
+        if set(staged).isdisjoint(among):
+            return paths_in(self.run_on_work_tree("diff", *_NAMES_ONLY, "--", *among))
+        return [path for path in self.tracked_changed_since(commit) if path in among]
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         try:

@@ -215,3 +215,8 @@ def test_dirty_files_follow_edits_and_undoing(shop, monkeypatch):
     assert dirty_after(POOL, committed + b"\n") == ["new.py", POOL]
     assert dirty_after("new.py", b"edited = 1\n") == ["new.py", POOL]
     assert dirty_after(POOL, committed) == ["new.py"]
+
+    assert dirty_after(POOL, committed + b"\n") == ["new.py", POOL]
+    shop.git("add", POOL)
+    assert dirty_after(POOL, committed + b"\n") == ["new.py", POOL]
+    assert dirty_after(POOL, committed) == ["new.py"]
