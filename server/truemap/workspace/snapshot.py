@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,6 +12,7 @@ from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.settings import read_config
 from truemap.workspace.files.sparse import with_omitted_files
 from truemap.workspace.history.authorship import Authors, Authorship
+from truemap.workspace.index.on_demand import resolve_edges
 from truemap.workspace.index.reader import IndexReader
 from truemap_analyzers.git.runner import Git
 from truemap_graph.store.cache.graph_index import GraphIndex
@@ -82,7 +84,9 @@ class Snapshot:
         """The graph of the saved files. `index_state` says how complete it is."""
         if not self.may_read_index:
             raise IndexNeededError
-        return self.index_reader.connect()
+        index = self.index_reader.connect()
+        index.resolve_edges = partial(resolve_edges, self.files.disk, self.contents)
+        return index
 
     @property
     def index_state(self) -> IndexState:

@@ -45,6 +45,7 @@ class EdgeRow(NamedTuple):
 _FILE = ", ".join(FileRow._fields)
 _SYMBOL = ", ".join(f"symbols.{field}" for field in Definition._fields)
 _INCOMPLETE = "(skipped != '' OR problem != '' OR masked_lines != 0)"
+_UNLINKED = "NOT EXISTS (SELECT 1 FROM resolutions WHERE file = id)"
 IS_ROUTE_EDGE = f"kind IN {ROUTE_EDGES}"
 _SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB)",
@@ -81,6 +82,8 @@ class GraphIndex:
         )
         self._memo: dict[Hashable, Any] = {}
         self._memo_generation: str | None = None
+        self.resolve_edges: Callable[[GraphIndex, str], list[EdgeRow]] = lambda index, path: []
+        """Gives the edges of a file that is not linked. A snapshot sets it."""
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for each state of the index."""
@@ -189,8 +192,28 @@ class GraphIndex:
         return list(map(Ref._make, rows))
 
     def edges_from(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
-        """The edges that start at a ref or anywhere inside it."""
-        return self._edges("path", "source", ref, tuple(kinds), limit)
+        """The edges that start at a ref or anywhere inside it. A file that is not linked is
+        resolved now, unless the ref is a folder."""
+        kinds = tuple(kinds)
+        edges = self._edges("path", "source", ref, kinds, limit)
+        if ref.is_folder or (kinds and set(kinds) <= set(ROUTE_EDGES)):
+            return edges
+        if unstored := self.unstored_edges(ref.path):
+            edges += (
+                edge
+                for edge in unstored
+                if ref.contains(edge.source) and (not kinds or edge.kind in kinds)
+            )
+            edges.sort(key=lambda edge: (edge.line, edge.target, edge.source, edge.kind))
+        return edges if limit < 0 else edges[:limit]
+
+    def unstored_edges(self, path: str) -> list[EdgeRow]:
+        """The edges of a file that is read but not linked. Empty for any other."""
+        is_unlinked = self._all(f"SELECT 1 FROM files WHERE path = ? AND {_UNLINKED}", path)
+        return self.resolve_edges(self, path) if is_unlinked else []
+
+    def unlinked_paths(self) -> list[str]:
+        return [path for (path,) in self._all(f"SELECT path FROM files WHERE {_UNLINKED}")]
 
     def resources(self, kind: str) -> list[str]:
         """The refs of the resources of one kind, most touched first."""

@@ -8,11 +8,15 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from truemap_graph.profiles import DERIVED_FLOWS
 from truemap_graph.refs import Ref
 from truemap_graph.search.corpus import FILE_GROUPS, IndexedFile, Postings, group_of
 from truemap_graph.search.terms import FileTerms, Passage, postings_of, unpack_passages
+
+if TYPE_CHECKING:
+    from truemap_graph.store.cache.graph_index import EdgeRow
 
 SCHEMA: tuple[str, ...] = (
     """CREATE TABLE search_files (
@@ -32,6 +36,7 @@ SCHEMA: tuple[str, ...] = (
 )
 
 _PENDING_CHARACTERS = 2_000_000
+_NOT_USES = ("imports", *DERIVED_FLOWS)
 
 
 class SearchIndex:
@@ -41,9 +46,11 @@ class SearchIndex:
         self,
         connection: sqlite3.Connection,
         overriding: Callable[[Ref], Sequence[Ref]] = lambda method: (),
+        unstored_edges: Callable[[str], Sequence["EdgeRow"]] = lambda path: (),
     ) -> None:
         self._connection = connection
         self._overriding = overriding
+        self._unstored_edges = unstored_edges
         self._pending: dict[int, tuple[str, str]] = {}
         self._pending_characters = 0
 
@@ -119,14 +126,20 @@ class SearchIndex:
 
     def uses(self, file_id: int, names: Iterable[str]) -> list[tuple[str, Ref]]:
         """See `Corpus.uses`. The search index and the graph give a file the same id."""
+        query, names = "SELECT path FROM search_files WHERE id = ?", set(names)
+        (path,) = self._connection.execute(query, (file_id,)).fetchone()
+        unstored = {
+            (edge.source.name, edge.target)
+            for edge in self._unstored_edges(path)
+            if edge.source.name in names and edge.kind not in _NOT_USES
+        }
         rows = self._connection.execute(
             """SELECT DISTINCT source, target_path, target_name FROM edges
                WHERE file = ? AND kind NOT IN (SELECT value FROM json_each(?))
-               AND source IN (SELECT value FROM json_each(?))
-               ORDER BY 1, 2, 3""",
-            (file_id, json.dumps(["imports", *DERIVED_FLOWS]), json.dumps(list(names))),
+               AND source IN (SELECT value FROM json_each(?))""",
+            (file_id, json.dumps(_NOT_USES), json.dumps(list(names))),
         )
-        return [(source, Ref(path, name)) for source, path, name in rows]
+        return sorted(unstored.union((source, Ref(*target)) for source, *target in rows))
 
     def implementations(self, method: Ref) -> Sequence[Ref]:
         return self._overriding(method)

@@ -4,7 +4,8 @@ from truemap_graph.facts import MethodSetEntry
 from truemap_graph.refs import Ref
 from truemap_graph.store.cache.graph_index import EdgeRow, GraphIndex
 
-_SUBTYPING = "kind IN ('inherits', 'implements')"
+_SUBTYPING_KINDS = ("inherits", "implements")
+_SUBTYPING = f"kind IN {_SUBTYPING_KINDS}"
 _ENTRIES = (
     "SELECT files.path, type, required, name, signature, method_path, method"
     " FROM method_sets JOIN files ON id = file"
@@ -13,6 +14,8 @@ _ENTRIES = (
 
 def base_edges(index: GraphIndex, path: str) -> list[EdgeRow]:
     """The edges from a file's types to their bases, in the order that they are written."""
+    if unstored := index.unstored_edges(path):
+        return [edge for edge in unstored if edge.kind in _SUBTYPING_KINDS]
     rows = index.connection.execute(
         "SELECT source, kind, target_path, target_name, how, line FROM files CROSS JOIN edges"
         f" ON id = file WHERE path = ? AND {_SUBTYPING} ORDER BY edges.rowid",

@@ -39,7 +39,7 @@ def rank(
 
 def corpus_of(index: GraphIndex) -> SearchIndex:
     """What ranking reads, with the implementations to which a vote for a method is passed on."""
-    return SearchIndex(index.connection, hierarchy_of(index).overriding)
+    return SearchIndex(index.connection, hierarchy_of(index).overriding, index.unstored_edges)
 
 
 def paths_with_word(snapshot: Snapshot, word: str) -> list[str]:
