@@ -7,7 +7,7 @@ from truemap_graph.store.cache.type_queries import base_edges
 
 
 def test_the_edges_and_the_ranking_are_those_of_a_linked_file(shop):
-    shop.write({"src/shop/db/lazy.py": "from shop.db.pool import Pool\nclass Lazy(Pool): ...\n"})
+    shop.write_bytes("src/shop/lazy.py", b"from shop.db.pool import Pool\nclass Lazy(Pool): ...\n")
     snapshot = Workspace(shop.root).indexed_snapshot()
     index = snapshot.index
 
