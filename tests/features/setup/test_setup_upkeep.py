@@ -86,9 +86,13 @@ def test_claudes_guidance_goes_to_the_file_that_it_reads_now(repo, files, guided
 
 @pytest.mark.parametrize(
     ("name", "flags"),
-    [("default_command", ()), ("custom_command", ("--command", "/opt/my tools/tm"))],
+    [
+        ("default_command", ()),
+        ("custom_command", ("--command", "/opt/my tools/tm")),
+        ("stop_hook", ()),
+    ],
 )
-def test_the_first_releases_files_are_repaired_to_todays_or_removed_whole(repo, name, flags):
+def test_a_releases_files_are_repaired_to_todays_or_removed_whole(repo, name, flags):
     repo.json("setup", *ALL, "--write", *flags)
     todays = working_files(repo)
     repo.json("setup", "--remove")
