@@ -7,6 +7,8 @@ from lsprotocol import types
 
 from truemap.lsp.client import Client
 
+_PERCENTAGES = {"Reading": (0, 70), "Linking": (70, 25), "Reading data": (95, 5)}
+
 
 class ProgressBar:
     """LSP work-done progress. It appears at the first report, if the editor supports it."""
@@ -19,7 +21,8 @@ class ProgressBar:
     def report(self, stage: str, done: int, total: int) -> None:
         message = f"{stage} {done:,} of {total:,}"
         share = done / max(total, 1)
-        percentage = {"Reading": int(70 * share), "Linking": 70 + int(30 * share)}.get(stage)
+        start, span = _PERCENTAGES.get(stage, (0, 0))
+        percentage = start + int(span * share) if span else None
         if self._state == "new":
             self._state = "asked"
             self._client.spawn(self._begin(message, percentage or 0))

@@ -14,6 +14,7 @@ from truemap.workspace.files.sparse import with_omitted_files
 from truemap.workspace.history.authorship import Authors, Authorship
 from truemap.workspace.index.on_demand import resolve_edges
 from truemap.workspace.index.reader import IndexReader
+from truemap.workspace.index.stages import stage_reached, what_is_missing
 from truemap_analyzers.git.runner import Git
 from truemap_graph.store.cache.graph_index import GraphIndex
 
@@ -22,13 +23,11 @@ if TYPE_CHECKING:
     from truemap_graph.store.committed.project import ProjectStore
 
 IndexState = Literal["complete", "updating", "building", "unchecked"]
-"""`updating`: answers come from its last state. `building`: it is still empty. `unchecked`: no
-update has compared it with these files, so it may not be read."""
+"""`updating`: answers come from its last state. `building`: they come from the stages of a first
+index that are done. `unchecked`: no update has compared it with these files, so it may not be read.
+"""
 
-_WARNINGS = {
-    "building": "The first index is under way, so callers, tests and search are missing.",
-    "updating": "The index is being updated; this answer comes from its last state.",
-}
+_UPDATING = "The index is being updated; this answer comes from its last state."
 
 
 class IndexNeededError(Exception):
@@ -105,7 +104,9 @@ class Snapshot:
         state = self.index_state
         if state == "unchecked":
             raise IndexNeededError
-        return [_WARNINGS[state]] if state in _WARNINGS else []
+        if state == "building":
+            return [what_is_missing(stage_reached(self.index))]
+        return [_UPDATING] if state == "updating" else []
 
     def authors(self) -> Authors:
         """The main authors by git history, or as many as are known if this may not wait."""

@@ -24,6 +24,7 @@ POOL_THRESHOLD = 200
 BATCH_SECONDS = 30.0
 """After this long a batch counts as hung. If it was only slow, its tasks are done one by one."""
 _BATCH_SIZE = 48
+_FIRST_BATCH_SIZE = 4
 _TASK_SECONDS = 120
 _MAX_WORKERS = 8
 
@@ -38,16 +39,17 @@ class Workers:
         self._expendable = expendable
         self._count = _cores() if expendable else 1
         self._pool: ProcessPoolExecutor | None = None
+        self._waiting: deque[Sequence[Any]] = deque()
 
     def run(
         self, work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
     ) -> Iterator[R]:
         """One result for each task, in no order. If a task crashes its process, `lost` gives it."""
-        batches = deque(tasks[at : at + _BATCH_SIZE] for at in range(0, len(tasks), _BATCH_SIZE))
+        batches = self._waiting = deque(_in_batches(tasks))
         if len(tasks) < POOL_THRESHOLD:
             scratch: dict[str, Any] = {}
-            for batch in batches:
-                yield from work(job, batch, scratch)
+            while batches:
+                yield from work(job, batches.popleft(), scratch)
             return
         while batches:
             interrupted = yield from self._until_crash(work, job, batches)
@@ -58,6 +60,13 @@ class Workers:
                     if interrupted := (yield from careful._until_crash(work, job, singles)):
                         yield lost(interrupted[0][0])
                         singles.extendleft(reversed(interrupted[1:]))
+
+    def hurry(self, is_urgent: Callable[[Any], bool]) -> None:
+        """Between two results of `run`, move some tasks ahead of the others that have not begun."""
+        tasks = [task for batch in self._waiting for task in batch]
+        if any(map(is_urgent, tasks)):
+            self._waiting.clear()
+            self._waiting.extend(_in_batches(sorted(tasks, key=lambda task: not is_urgent(task))))
 
     def close(self) -> None:
         if self._pool:
@@ -103,6 +112,15 @@ class Workers:
         for _ in range(self._count):
             self._pool.submit(_take_job, pickled)
         return self._pool
+
+
+def _in_batches(tasks: Sequence[T]) -> Iterator[Sequence[T]]:
+    """For a pool, the first batches are small, so that the first results come soon."""
+    at, size = 0, _BATCH_SIZE if len(tasks) < POOL_THRESHOLD else _FIRST_BATCH_SIZE
+    while at < len(tasks):
+        yield tasks[at : at + size]
+        at += size
+        size = min(max(size, at // 16), _BATCH_SIZE)
 
 
 def _cores() -> int:

@@ -21,6 +21,7 @@ from truemap.workspace.git_prefetch import PrefetchingGit
 from truemap.workspace.history.authorship import Authorship
 from truemap.workspace.index import cache_purge
 from truemap.workspace.index import update as indexing
+from truemap.workspace.index.changes import Progress, Update
 from truemap.workspace.index.reader import IndexReader
 from truemap.workspace.snapshot import IndexNeededError, Snapshot
 from truemap_analyzers.git.runner import Git
@@ -42,7 +43,7 @@ class Workspace:
         self,
         folder: Path,
         *,
-        progress: indexing.Progress | None = None,
+        progress: Progress | None = None,
         indexes_in_background: bool = False,
         role: str = "",
         is_root: bool = False,
@@ -166,8 +167,8 @@ class Workspace:
         *,
         wait: bool = True,
         rebuild: bool = False,
-        progress: indexing.Progress | None = None,
-    ) -> indexing.Update | None:
+        progress: Progress | None = None,
+    ) -> Update | None:
         """Bring the index up to the last `refresh`. None if it is busy and `wait` is false."""
         indexed = self.snapshot().files.disk
 

@@ -15,6 +15,8 @@ from truemap_graph.store.cache.content_cache import unpack
 
 T = TypeVar("T")
 
+UNFINISHED = "unfinished stage"
+"""The key in `meta` that is set while a first index is committed only in part."""
 _MEMO_SIZE = 256
 
 
@@ -109,7 +111,11 @@ class GraphIndex:
     @property
     def built(self) -> bool:
         """Whether a first index was completed."""
-        return self.meta("generation") is not None
+        with self.reading():
+            return self.meta("generation") is not None and not self.meta(UNFINISHED)
+
+    def has_links(self) -> bool:
+        return bool(self._all("SELECT 1 FROM resolutions LIMIT 1"))
 
     def file(self, path: str) -> FileRow | None:
         rows = self._all(f"SELECT {_FILE} FROM files WHERE path = ?", path)

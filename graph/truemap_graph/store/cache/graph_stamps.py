@@ -47,6 +47,11 @@ def write_stamps(connection: sqlite3.Connection, changes: StampChanges) -> None:
             connection.execute("DELETE FROM stamps WHERE run = ?", (number,))
 
 
+def write_blank_stamps(connection: sqlite3.Connection, paths: Iterable[str]) -> None:
+    """Record that files exist, and that each must be read to tell whether it is indexed."""
+    write_stamps(connection, compare_stamps(connection, dict.fromkeys(paths, "")))
+
+
 def _runs(connection: sqlite3.Connection) -> list[str]:
     return [run for (run,) in connection.execute("SELECT files FROM stamps ORDER BY run")]
 

@@ -1,5 +1,6 @@
-"""Changes a workspace's graph. A whole update is one transaction."""
+"""Changes a workspace's graph."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -29,7 +30,8 @@ class ResolvedFile(NamedTuple):
 def writing(index: GraphIndex) -> Iterator["GraphWriter"]:
     """Open the write transaction of an update.
 
-    Readers see the old graph until the block ends, and an interrupted block changes nothing.
+    Readers see the old graph until the block ends, and an interrupted block changes nothing,
+    unless it calls `commit`.
     """
     with (
         database.larger_page_cache(index.connection),
@@ -51,8 +53,21 @@ class GraphWriter:
     def set_meta(self, key: str, value: Any) -> None:
         self._connection.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, pack(value)))
 
+    def start_generation(self) -> None:
+        """Tell readers that what they remember of the index is outdated."""
+        self.set_meta("generation", os.urandom(6).hex())
+
+    def commit(self) -> None:
+        """Keep what is written so far, show it to readers, and go on in a new transaction."""
+        self.search.flush()
+        self.start_generation()
+        self._connection.execute("COMMIT")
+        self._connection.execute("BEGIN IMMEDIATE")
+
     def remove_file(self, path: str) -> None:
-        file = self._id(path)
+        """Remove a file, if it is there."""
+        if not (file := self._id(path)):
+            return
         self._set_routing(file, None)
         self.are_routes_outdated |= bool(
             self._connection.execute(
@@ -82,14 +97,18 @@ class GraphWriter:
         if terms is not None:
             self.search.add(file, row.path, row.file_kind, terms)
 
+    def unlink(self, path: str) -> None:
+        """Drop a file's edges, but for those of routes, until `set_edges` gives it new ones."""
+        file, execute = self._id(path), self._connection.execute
+        execute(f"DELETE FROM edges WHERE file = ? AND NOT {IS_ROUTE_EDGE}", (file,))
+        execute("DELETE FROM method_sets WHERE file = ?", (file,))
+        execute("DELETE FROM resolutions WHERE file = ?", (file,))
+
     def set_edges(self, resolved: ResolvedFile) -> None:
-        """Replace a file's edges, after all files are added. One that names a missing definition
-        is refused."""
+        """Link a file that has no edges, after all files that they may end in are added. One that
+        names a missing definition is refused."""
         file, names_in = self._id(resolved.path), self._names_in
         own = names_in(resolved.path) if resolved.edges else ()
-        self._connection.execute(
-            f"DELETE FROM edges WHERE file = ? AND NOT {IS_ROUTE_EDGE}", (file,)
-        )
         self._set_routing(file, resolved.routing)
         self._connection.executemany(
             "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -99,13 +118,12 @@ class GraphWriter:
                 if (not source or source in own) and (not name or name in names_in(path))
             ],
         )
-        self._connection.execute("DELETE FROM method_sets WHERE file = ?", (file,))
         self._connection.executemany(
             "INSERT INTO method_sets VALUES (?, ?, ?, ?, ?, ?, ?)",
             [(file, *each) for each in resolved.method_sets],
         )
         self._connection.execute(
-            "INSERT OR REPLACE INTO resolutions VALUES (?, ?, ?, ?)",
+            "INSERT INTO resolutions VALUES (?, ?, ?, ?)",
             (file, resolved.unresolved_imports, resolved.unresolved_calls, resolved.questions),
         )
 
@@ -141,5 +159,6 @@ class GraphWriter:
         return {name for (name,) in self._connection.execute(query, (path,))}
 
     def _id(self, path: str) -> int:
-        rows = self._connection.execute("SELECT id FROM files WHERE path = ?", (path,))
-        return int(rows.fetchone()[0])
+        """Zero for a file that is not in the index."""
+        row = self._connection.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
+        return int(row[0]) if row else 0

@@ -59,7 +59,8 @@ def _similar_indexes(index_path: Path, disk: Disk) -> Iterator[tuple[Path, dict[
         if path == index_path:
             continue
         with suppress(sqlite3.Error, OSError), closing(GraphIndex(path)) as other:
-            hashes = other.hashes() if other.meta("hiding") == hiding_rules(disk) else {}
+            is_usable = other.built and other.meta("hiding") == hiding_rules(disk)
+            hashes = other.hashes() if is_usable else {}
             if 2 * len(hashes.keys() & paths) > max(len(paths), len(hashes)):
                 yield path, hashes
 

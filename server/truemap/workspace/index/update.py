@@ -1,59 +1,44 @@
-"""Brings a workspace's index up to date, touching only what changed.
+"""Brings a workspace's index up to date: finds the changed files, and has them written.
 
-First the changed files are analysed. Then every file is resolved again that changed, or whose
-resolver once asked a question that now has another answer. So an update ends as a rebuild would.
+An update is one transaction, but for a large first index, which is built in stages.
 """
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.disk import Disk
 from truemap.workspace.files.listing import Listing, printable
-from truemap.workspace.files.settings import SEALED
-from truemap.workspace.files.withholding import WITHHELD, hiding_rules, why_withheld
+from truemap.workspace.files.withholding import hiding_rules, why_withheld
 from truemap.workspace.future import Future
-from truemap.workspace.index import cache_purge, dependencies
+from truemap.workspace.index import cache_purge
+from truemap.workspace.index.changes import ChangeWriter, Progress, ReadTask, Update
 from truemap.workspace.index.eviction import cache_limit, evict
+from truemap.workspace.index.first_index import FirstIndex
 from truemap.workspace.index.seeds import LARGE_UPDATE, start_from_nearest
-from truemap.workspace.index.tasks import (
-    Extracted,
-    IndexedHashes,
-    Job,
-    crashed_extraction,
-    crashed_resolution,
-    extract_files,
-    relink_routes,
-    resolve_files,
-)
+from truemap.workspace.index.stages import WantedFiles
+from truemap.workspace.index.tasks import Job
 from truemap.workspace.workers import Workers
 from truemap_analyzers.git.runner import Git, GitError
 from truemap_analyzers.layout.file_kinds import is_program_text
 from truemap_analyzers.parsing.trial_parse import expect_trials
-from truemap_analyzers.registry import language_of
-from truemap_graph.refs import folders_above
-from truemap_graph.store.cache.graph_index import FileRow, GraphIndex
-from truemap_graph.store.cache.graph_stamps import StampChanges, compare_stamps, write_stamps
-from truemap_graph.store.cache.graph_writer import GraphWriter, writing
+from truemap_graph.store.cache.graph_index import UNFINISHED, GraphIndex
+from truemap_graph.store.cache.graph_stamps import (
+    StampChanges,
+    compare_stamps,
+    write_blank_stamps,
+    write_stamps,
+)
+from truemap_graph.store.cache.graph_writer import writing
 from truemap_graph.store.files import make_private_folder
 
 if TYPE_CHECKING:
     from truemap.workspace.snapshot import Snapshot
 
-Progress = Callable[[str, int, int], None]
-"""Told the stage, how much of it is done and how much there is. It may raise to cancel."""
-
 _LOCK_PATIENCE_SECONDS = 0.15
 _FEW_EDITS = 20
-
-
-class Update(NamedTuple):
-    changed: int = 0
-    """Files added, edited or removed."""
-    resolved: int = 0
 
 
 def update(
@@ -98,7 +83,8 @@ def _update(
         dirty = _dirty_files(git, disk.listing, revision, index, found)
         if len(found.doubtful) < LARGE_UPDATE and any(map(is_program_text, found.doubtful)):
             expect_trials()
-        if not rebuild and len(found.doubtful) >= LARGE_UPDATE:
+        is_large, is_resumed = len(found.doubtful) >= LARGE_UPDATE, bool(index.meta(UNFINISHED))
+        if is_large and not rebuild and not is_resumed:
             hashed = start_from_nearest(reader.path, index, disk, found.doubtful)
             found = differences(disk, index)
         with writing(index) as writer, closing(Workers()) as workers:
@@ -106,22 +92,32 @@ def _update(
                 for path in index.hashes():
                     writer.remove_file(path)
                 found = found._replace(added=set(found.doubtful), removed=set())
-            job = Job(disk, contents, rebuild)
             tasks = _left_to_read(index, found, hashed)
             is_moved_to_hiding = not hashed and _is_moved_to_hiding(disk, index, found)
-            result, is_now_hidden = _apply(job, index, found, tasks, writer, workers, report)
+            changes = ChangeWriter(Job(disk, contents, rebuild), index, found, writer, workers)
+            changes.needs_purge = is_moved_to_hiding
+            if is_resumed or (is_large and not index.built):
+                changes.unlinked.update(index.unlinked_paths())
+                writer.set_meta("hiding", hiding_rules(disk))
+                write_blank_stamps(index.connection, disk.listing.stamps)
+                FirstIndex(changes, WantedFiles(reader.path), report).build(tasks)
+                found = compare_stamps(index.connection, disk.listing.stamps)
+            else:
+                changes.apply(tasks, report)
             write_stamps(index.connection, found)
+            result = changes.result
             state = {"hiding": hiding_rules(disk), "revision": revision, "dirty": dirty()}
-            if result.changed or hashed or any(index.meta(k) != v for k, v in state.items()):
+            is_new = result.changed or hashed or is_resumed
+            if is_new or any(index.meta(key) != value for key, value in state.items()):
                 for key, value in state.items():
                     writer.set_meta(key, value)
-                writer.set_meta("generation", os.urandom(6).hex())
+                writer.start_generation()
         # If a purge replaced the index meanwhile, this update wrote by the rules before it.
         was_purged = reader.connect() is not index
         os.utime(reader.path)
         if result.changed or hashed:
             evict(limit, reader.path, contents.cache)
-        return result, is_moved_to_hiding or is_now_hidden or was_purged
+        return result, changes.needs_purge or was_purged
 
 
 def differences(disk: Disk, index: GraphIndex, *, doubt_all: bool = False) -> StampChanges:
@@ -132,61 +128,11 @@ def differences(disk: Disk, index: GraphIndex, *, doubt_all: bool = False) -> St
     return found
 
 
-def _left_to_read(
-    index: GraphIndex, found: StampChanges, hashed: dict[str, str]
-) -> list[tuple[str, str]]:
+def _left_to_read(index: GraphIndex, found: StampChanges, hashed: dict[str, str]) -> list[ReadTask]:
     """Each possibly changed file with its indexed hash, except those already found unchanged."""
     known = index.hashes().get if hashed else index.hash
     tasks = [(path, "" if path in found.added else known(path) or "") for path in found.doubtful]
     return [(path, content) for path, content in tasks if content != hashed.get(path)]
-
-
-def _apply(
-    job: Job,
-    index: GraphIndex,
-    found: StampChanges,
-    tasks: list[tuple[str, str]],
-    writer: GraphWriter,
-    workers: Workers,
-    report: Progress,
-) -> tuple[Update, bool]:
-    """Write the changes, and also return whether an indexed file is now sealed or withheld."""
-    for path in found.removed:
-        writer.remove_file(path)
-
-    changed, needs_purge = set(), False
-    answers: set[int] = set()
-    for done, (path, read) in enumerate(
-        workers.run(extract_files, crashed_extraction, job, tasks), 1
-    ):
-        report("Reading", done, len(tasks))
-        if read is None:
-            continue
-        if before := None if path in found.added else index.file(path):
-            answers.update(_answers_changed(job.contents, index, before, read))
-            writer.remove_file(path)
-            needs_purge |= not before.skipped and read.row.skipped.startswith((SEALED, WITHHELD))
-        writer.add_file(read.row, read.definitions, read.terms)
-        changed.add(path)
-    if not changed and not found.removed:
-        return Update(), False
-
-    affected = set(changed)
-    if len(changed) < len(job.disk.listing.stamps):
-        for path in _came_or_went(job.disk.listing, found):
-            answers.update(dependencies.about_presence_of(path))
-        affected.update(dependencies.files_that_asked(answers, index.questions()))
-    pending = sorted(filter(job.is_resolvable, affected))
-    job = job._replace(hashes=IndexedHashes(index))
-    for done, resolved in enumerate(
-        workers.run(resolve_files, crashed_resolution, job, pending), 1
-    ):
-        report("Linking", done, len(pending))
-        # Here the workers are busy meanwhile, which they would not be at the end.
-        writer.search.flush()
-        writer.set_edges(resolved)
-    relink_routes(writer)
-    return Update(len(changed) + len(found.removed), len(pending)), needs_purge
 
 
 def _is_moved_to_hiding(disk: Disk, index: GraphIndex, found: StampChanges) -> bool:
@@ -197,35 +143,6 @@ def _is_moved_to_hiding(disk: Disk, index: GraphIndex, found: StampChanges) -> b
     gone = {PurePosixPath(p).name for p in found.removed if (f := index.file(p)) and not f.skipped}
     hidden = (path for path in found.added if gone and why_withheld(disk, path))
     return any(PurePosixPath(p).name in gone or p in disk.listing.untracked for p in hidden)
-
-
-def _came_or_went(listing: Listing, found: StampChanges) -> set[str]:
-    """The files that were added or removed, and the folders that appeared or vanished with them."""
-    paths = found.added | found.removed
-    folders = {folder for path in paths for folder in folders_above(path)}
-    if folders:
-        before = Listing(dict.fromkeys((listing.stamps.keys() - found.added) | found.removed, ""))
-        paths.update(each for each in folders if listing.exists(each) != before.exists(each))
-    return paths
-
-
-def _answers_changed(
-    contents: Contents, index: GraphIndex, before: FileRow, found: Extracted
-) -> Iterator[int]:
-    """The questions that an edit to a file answers differently."""
-    path = before.path
-    yield dependencies.text_of(path)
-    if before.interface_hash == found.row.interface_hash:
-        return
-    try:
-        old, new = (
-            contents.stored_interface(language_of(path), row.hash) for row in (before, found.row)
-        )
-    except KeyError:
-        yield from dependencies.about_any_edit(path)
-        return
-    names = {each.name for each in index.symbols(path)} ^ {name for name, *_ in found.definitions}
-    yield from dependencies.about_edit(path, old, new, names)
 
 
 def _dirty_files(
