@@ -3,7 +3,7 @@
 import re
 
 from truemap_graph.documents.findings import AFTER_A_CHANGE, ON_IMPORTS, CheckReport, Finding
-from truemap_graph.reports.wording import POSSIBLY_FALSE, count, one_line, quoted
+from truemap_graph.reports.wording import POSSIBLY_FALSE, count, one_line, quoted, shorten
 
 _START_OF_CLAIM = re.compile(r'\. (?=[A-Z][a-z]+: ")')
 """A finding on a note says what happened, and then quotes the note."""
@@ -22,6 +22,11 @@ def finding_text(finding: Finding) -> str:
 def finding_line(finding: Finding) -> str:
     place = f"{finding.path}:{finding.line}"
     return one_line(f"{place}: {finding.severity} {finding.code}: {message_of(finding)}")
+
+
+def failure_sentence(output: str) -> str:
+    """The end of a `broken-note` finding's message, which quotes what the test said."""
+    return f" The failure: {shorten(output, 400)}"
 
 
 def message_of(finding: Finding) -> str:

@@ -60,7 +60,8 @@ def test_a_break_fails_with_the_command_the_words_and_the_failure(repo, notes):
     repo.replace("shop.py", "max(0, ", "(")
     run = repo.run("verify", notes[0], "--accept", *RUNNER)
     assert run.status == 1 and run.err.startswith("$ ") and "test_label" not in run.err
-    assert all(each in run.out for each in ("broken-note", "never negative", "-4 != 0"))
+    assert all(each in run.out for each in ("broken-note", "never negative"))
+    assert run.out.count("-4 != 0") == 1
     assert repo.findings() == ["guard-pending"]
 
 
@@ -77,6 +78,8 @@ def test_a_run_of_no_test_is_no_pass(repo, notes):
     repo.replace("shop.py", "max(0, ", "(")
     status, _, report = verify(repo, "--accept", runner=nothing)
     assert (status, report["findings"][0]["code"], report["receipts"]) == (1, "stale-note", [])
+    said = repo.run("verify", *nothing).out.partition("stale-note")[2]
+    assert 0 < said.find("+    return (sum(items)") < said.find("never negative")
 
 
 def test_nothing_is_confirmed_if_the_code_changes_during_the_run(repo, notes):

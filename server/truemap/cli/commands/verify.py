@@ -10,7 +10,7 @@ from truemap.cli.parser import text
 from truemap.features.verify import DEFAULT_TIME_LIMIT, Progress, verify, verify_status
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.verification import VerifyReport
-from truemap_graph.reports.findings import finding_line
+from truemap_graph.reports.findings import failure_sentence, finding_text
 from truemap_graph.reports.wording import count, quoted, shorten
 
 
@@ -63,11 +63,15 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
 
 
 def _lines(report: VerifyReport) -> Iterator[str]:
+    failures: dict[str, str] = {}
     for note in report.notes:
         yield f'{note.outcome.replace("-", " "):8} {note.id}  "{shorten(note.text, 100)}"'
         for guard in (each for each in note.guards if each.outcome == "failed"):
             yield f"  {guard.ref} failed:\n{quoted(guard.message)}"
-    yield from map(finding_line, report.findings)
+            failures.setdefault(note.id, guard.message)
+    for each in report.findings:
+        message = each.message.removesuffix(failure_sentence(failures.get(each.note, "")))
+        yield finding_text(each.model_copy(update={"message": message}))
     yield from (f"Confirmed note {each.note}, by its guards." for each in report.receipts)
     outcomes = Counter(note.outcome.replace("-", " ") for note in report.notes)
     tally = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.items())

@@ -21,12 +21,11 @@ from truemap_graph.documents.findings import (
 )
 from truemap_graph.documents.notes import Note
 from truemap_graph.refs import Ref
+from truemap_graph.reports.findings import failure_sentence
 from truemap_graph.reports.wording import shorten
 
 Outcomes = Callable[[Ref], Outcome]
 """Gives a test's outcome, from result files or from a run."""
-
-_FAILURE_CHARACTERS = 400
 
 
 class _Tested(NamedTuple):
@@ -44,8 +43,10 @@ def with_guards(
     With them, the guards of all notes, or of those `among` some ids, settle it or break the note.
     """
     notebook = notebook_of(snapshot)
-    pending = [each for each in report.findings if _awaits_guards(notebook, each)]
-    findings = [each for each in report.findings if not _awaits_guards(notebook, each)]
+    pending: list[Finding] = []
+    findings: list[Finding] = []
+    for each in report.findings:
+        (pending if _awaits_guards(notebook, each) else findings).append(each)
     if outcomes is None:
         return report.model_copy(update={"findings": (*findings, *_as_pending(pending))})
     notes = (n for n in notebook.ledger.notes.values() if among is None or n.id in among)
@@ -96,12 +97,11 @@ def _outcome(notebook: Notebook, note: Note, outcomes: Outcomes) -> NoteOutcome:
 
 def _broken(notebook: Notebook, note: Note, outcome: NoteOutcome) -> Finding:
     failed = [each for each in outcome.guards if each.outcome == "failed"]
-    failure = shorten(failed[0].message, _FAILURE_CHARACTERS)
     places = [(each, notebook.code.place(each.ref)) for each in failed]
     related = [RelatedLine(path=p, line=n, message=f"{e.ref} failed") for e, (p, n) in places]
     anchor = notebook.verdict(note).anchors[0]
     finding = finding_on(notebook, note, anchor, "broken-note", f"Its guard {failed[0].ref} failed")
-    message = f"{finding.message} The failure: {failure}"
+    message = finding.message + failure_sentence(failed[0].message)
     return finding.model_copy(update={"message": message, "related": tuple(related)})
 
 

@@ -20,6 +20,7 @@ from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.runner import PartialCloneError
 from truemap_graph.documents.config import Ignore
 from truemap_graph.documents.findings import CheckReport, Finding
+from truemap_graph.documents.notes import Note
 
 Source = Callable[[Snapshot, Collection[str] | None], Iterable[Finding]]
 """Gives the findings that concern some files, or with None, all findings. It needs no index."""
@@ -86,6 +87,14 @@ def check_without_guards(
         incomplete=incomplete,
         warnings=(*warnings, HISTORY_WARNING) if incomplete else warnings,
     )
+
+
+def check_notes_without_guards(snapshot: Snapshot, notes: Iterable[Note]) -> CheckReport:
+    """The part of `check_without_guards` that is about the code under some notes."""
+    snapshot = snapshot.with_omitted_files()
+    notebook = notebook_of(snapshot)
+    found = {f for note in notes for f in note_findings.findings_about(snapshot, notebook, note)}
+    return CheckReport(findings=_in_order(f for f in found if not is_ignored(snapshot, f)))
 
 
 def exit_status(report: CheckReport, *, strict: bool) -> int:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from truemap.features.check.guard_findings import passed_reason
-from truemap.features.check.report import check_without_guards, guarded
+from truemap.features.check.report import check_notes_without_guards, guarded
 from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.features.notes.selection import is_id, notes_meant
 from truemap.features.review import decisions
+from truemap.features.review.changed_lines import findings_with_changed_lines
 from truemap.features.review.lock import editing_notes
 from truemap.features.review.proposals import patch_to_change
 from truemap.features.review.shown_versions import Version, version_of
@@ -14,11 +15,10 @@ from truemap.features.testing import Progress, plan_tests, run_tests
 from truemap.features.verify.reach import reached_since
 from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.findings import CheckReport, NoteOutcome
+from truemap_graph.documents.findings import NoteOutcome
 from truemap_graph.documents.notes import Face, Note, Receipt
 from truemap_graph.documents.verification import VerifyReport
 from truemap_graph.errors import TruemapError
-from truemap_graph.store.committed.project import NOTES, path_of
 
 
 def verify(
@@ -39,8 +39,7 @@ def verify(
     notebook = notebook_of(snapshot)
     # All that is said of the code is settled before a test can change it.
     versions = {note.id: version_of(notebook, note) for note in notes}
-    found = check_without_guards(snapshot, {path_of(NOTES, note.id) for note in notes}).findings
-    before = CheckReport(findings=tuple(each for each in found if each.note in versions))
+    before = check_notes_without_guards(snapshot, notes)
     plan = plan_tests(snapshot, (ref for note in notes for ref in notebook.guards(note)), command)
     run = run_tests(snapshot, plan, on_progress, time_limit)
     report = guarded(snapshot, before, run.outcome, among=versions)
@@ -59,7 +58,7 @@ def verify(
         warnings += more
     return VerifyReport(
         notes=report.guards,
-        findings=tuple(dict.fromkeys(findings)),
+        findings=findings_with_changed_lines(snapshot, list(dict.fromkeys(findings))),
         pending=tuple(e.id for e in settled if all(each.note != e.id for each in receipts)),
         receipts=receipts,
         incomplete=run.timed_out or bool(run.changed),
