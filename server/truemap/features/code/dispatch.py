@@ -65,7 +65,7 @@ def may_dispatch(hierarchy: Hierarchy, call: EdgeRow, implementation: Ref) -> bo
 
 def is_too_large(index: GraphIndex, ref: Ref) -> bool:
     """Whether a folder has too many files to look for the calls that are dispatched into it."""
-    return ref.is_folder and bool(ref.path) and len(list(index.files(ref.path))) > _MOST_FILES
+    return len(_paths_within(index, ref)) > _MOST_FILES
 
 
 def _reaches_a_body(index: GraphIndex, call: EdgeRow) -> bool:
@@ -78,12 +78,15 @@ def _reaches_a_body(index: GraphIndex, call: EdgeRow) -> bool:
     )
 
 
+def _paths_within(index: GraphIndex, ref: Ref) -> list[str]:
+    """The files that a ref is or holds. None for the whole repository, which nothing calls into."""
+    if not ref.is_folder or not ref.path:
+        return [ref.path] if ref.path else []
+    return index.memo(("paths within", ref), lambda: [row.path for row in index.files(ref.path)])
+
+
 def _members_within(index: GraphIndex, ref: Ref) -> list[Ref]:
-    if ref.is_folder:
-        is_searched = ref.path and not is_too_large(index, ref)
-        paths = [row.path for row in index.files(ref.path)] if is_searched else []
-    else:
-        paths = [ref.path]
+    paths = [] if is_too_large(index, ref) else _paths_within(index, ref)
     members = (
         Ref(path, name) for path in paths for name in index.names_within(Ref(path, ref.name))
     )

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from truemap.features.code.cargo_targets import is_rust_test
 from truemap.features.code.changes import Change, changed_files_of, changes_of
 from truemap.features.code.dispatch import edges_reaching, hierarchy_of, is_too_large
 from truemap.features.code.missing_callers import missing_callers_warnings
+from truemap.features.code.product_or_test import TestCode
 from truemap.features.code.reaching_tests import reaching_tests
 from truemap.features.code.test_commands import commands_for, package_commands
-from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind, holds_tests
 from truemap_graph.documents.explanation import Dependent, Impact, ReachingTest
@@ -55,15 +54,15 @@ def impact_of_changes(
 
 def impact_of(snapshot: Snapshot, refs: Sequence[Ref], farthest: int = FARTHEST) -> Impact:
     """What would be reached if all of some refs changed."""
-    index = snapshot.index
+    index, test_code = snapshot.index, TestCode(snapshot)
     with index.reading():
-        dependents, in_tests, unexplored = _walk(index, refs, farthest)
-        dependents = _with_overrides(index, refs, dependents)
-        own = [*(ref for ref in refs if _is_test(index, ref)), *_tests_within(index, refs)]
-        tests = _by_file(snapshot.files, [*((ref, 0) for ref in own), *in_tests])
+        dependents, in_tests, unexplored = _walk(index, test_code, refs, farthest)
+        dependents = _with_overrides(index, test_code, refs, dependents)
+        own = [*filter(test_code.contains, refs), *_tests_within(index, refs)]
+        tests = _by_file(test_code, [*((ref, 0) for ref in own), *in_tests])
         # These are found farther away, and also for a method that no edge leads to.
         searched = refs if farthest == FARTHEST or not in_tests else ()
-        named = [ref for ref in searched if ref.name and not _is_test(index, ref)]
+        named = [ref for ref in searched if ref.name and not test_code.contains(ref)]
         likely = [e for ref in named[:_MOST_SEARCHED] for e in reaching_tests(snapshot, ref)]
         for each in likely:
             tests.setdefault(each.path, each)
@@ -95,7 +94,7 @@ def impact_of(snapshot: Snapshot, refs: Sequence[Ref], farthest: int = FARTHEST)
 
 
 def _walk(
-    index: GraphIndex, refs: Sequence[Ref], farthest: int
+    index: GraphIndex, test_code: TestCode, refs: Sequence[Ref], farthest: int
 ) -> tuple[list[Dependent], list[tuple[Ref, int]], bool]:
     """Follow edges backwards from refs.
 
@@ -116,13 +115,13 @@ def _walk(
                 inside = source.path in wholes or source.path.startswith(folders)
                 if source in seen:
                     continue
-                if (inside or target.contains(source)) and not _is_inline_test(index, source):
+                if (inside or target.contains(source)) and not test_code.is_inline(source):
                     continue
                 seen.add(source)
-                if _is_test(index, source):
+                if test_code.contains(source):
                     tests.append((source, distance))
                     # Only the tests that call an inline helper can be run.
-                    following += [source] if _is_inline_test(index, source) else []
+                    following += [source] if test_code.is_inline(source) else []
                     continue
                 dependents.append(
                     Dependent(
@@ -142,7 +141,7 @@ def _walk(
 
 
 def _with_overrides(
-    index: GraphIndex, refs: Sequence[Ref], dependents: list[Dependent]
+    index: GraphIndex, test_code: TestCode, refs: Sequence[Ref], dependents: list[Dependent]
 ) -> list[Dependent]:
     """Add the methods that override a changed one, since they may have to change with it."""
     hierarchy = hierarchy_of(index)
@@ -158,7 +157,7 @@ def _with_overrides(
             distance=1,
         )
         for method, declared in overriding.items()
-        if str(method) not in listed and not _is_test(index, method)
+        if str(method) not in listed and not test_code.contains(method)
         for definition in hierarchy.source.definitions(method)[:1]
     ]
     return sorted(dependents + added, key=lambda each: each.distance)
@@ -169,19 +168,10 @@ def _tests_within(index: GraphIndex, refs: Sequence[Ref]) -> list[Ref]:
     return [Ref(row.path) for row in rows if holds_tests(row.path)]
 
 
-def _is_test(index: GraphIndex, ref: Ref) -> bool:
-    return holds_tests(ref.path) or _is_inline_test(index, ref)
-
-
-def _is_inline_test(index: GraphIndex, ref: Ref) -> bool:
-    """Whether a ref is a test or a test's helper inside a file of the product."""
-    return file_kind(ref.path) != "test" and index.is_test(ref)
-
-
-def _by_file(files: FileSet, found: Sequence[tuple[Ref, int]]) -> dict[str, ReachingTest]:
+def _by_file(test_code: TestCode, found: Sequence[tuple[Ref, int]]) -> dict[str, ReachingTest]:
     by_path: dict[str, tuple[int, list[str]]] = {}
     for ref, distance in found:
-        is_helper = ref.path.endswith(".rs") and not is_rust_test(files, ref)
+        is_helper = test_code.is_surely_a_helper(ref)
         if not is_helper or not distance or holds_tests(ref.path):
             by_path.setdefault(ref.path, (distance, []))[1].append("" if is_helper else ref.name)
     return {

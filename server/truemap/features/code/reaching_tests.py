@@ -121,7 +121,9 @@ def _described(walk: BackwardWalk, path: str, reaches: list[Reach]) -> ReachingT
     reaches = [each for each in reaches if not each.only_uses] or reaches
     is_inline = not holds_tests(path)
     sources = [each.source for each in reaches if each.source.name]
-    named = list(filter(walk.is_test, sources)) or ([] if is_inline else sources)
+    named = list(filter(walk.test_code.looks_like_a_test, sources)) or (
+        [] if is_inline else sources
+    )
     return ReachingTest(
         path=path,
         tests=tuple(each.name for each in named),

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from truemap.features.code.cargo_targets import is_rust_test
 from truemap.features.code.dispatch import dispatched_edges, hierarchy_of
+from truemap.features.code.product_or_test import TestCode
 from truemap.workspace.snapshot import Snapshot
-from truemap_analyzers.layout.file_kinds import file_kind, holds_tests
+from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_graph.refs import Ref, parent_folder
 from truemap_graph.store.cache.graph_index import EdgeRow
 
@@ -58,11 +58,10 @@ class BackwardWalk:
     """Walks from code to its tests. One instance reads each thing once for several walks."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._index, self._files = snapshot.index, snapshot.files
+        self._index, self.test_code = snapshot.index, TestCode(snapshot)
         self._hierarchy = hierarchy_of(self._index)
         self._types = self._hierarchy.source
-        self._holds_tests, self._kind_of = cache(holds_tests), cache(file_kind)
-        self._marked_tests = cache(self._index.marked_tests)
+        self._kind_of = cache(file_kind)
         self._lines = cache(lambda path: (snapshot.files.text(path) or "").split("\n"))
 
     def tests_of(self, start: Ref, *, only_plain_calls: bool = False) -> list[Reach]:
@@ -86,21 +85,15 @@ class BackwardWalk:
                     continue
                 needs = path.needs or step.needs
                 best[key] = Reach(step.source, chance, path.steps + 1, only_uses, needs)
-                if self.is_test(step.source):
+                if self.test_code.looks_like_a_test(step.source):
                     floor = max(floor, 0 if needs else chance * _HOPELESSLY_BEHIND)
                 # That a file imports a name does not make all else in the file depend on it.
                 elif step.source.name:
                     heapq.heappush(queue, (-chance, *key))
-        found = (e for e in best.values() if e.source != start and self._is_among_tests(e.source))
+        found = (
+            e for e in best.values() if e.source != start and self.test_code.contains(e.source)
+        )
         return sorted(found, key=lambda each: -each.chance)
-
-    def is_test(self, ref: Ref) -> bool:
-        """Whether test code looks like a test, as against a helper that other code may call."""
-        if not self._is_among_tests(ref):
-            return False
-        if ref.path.endswith(".rs"):
-            return is_rust_test(self._files, ref)
-        return ref.name in self._marked_tests(ref.path) or _leaf(ref).startswith("test")
 
     def is_used(self, type_: Ref) -> bool:
         """Whether code outside a type's own members names it."""
@@ -122,12 +115,6 @@ class BackwardWalk:
             return next((Ref(e, name) for e in namesakes if parent_folder(e) == home), None)
         return Ref(member.path, name)
 
-    def _is_among_tests(self, ref: Ref) -> bool:
-        return self._holds_tests(ref.path) or ref.name in self._marked_tests(ref.path)
-
-    def _is_inline_test(self, ref: Ref) -> bool:
-        return self._kind_of(ref.path) != "test" and ref.name in self._marked_tests(ref.path)
-
     def _is_overridden(self, method: Ref) -> bool:
         return any(self._kind_of(e.path) != "test" for e in self._hierarchy.overriding(method))
 
@@ -136,7 +123,7 @@ class BackwardWalk:
 
         def is_outside(source: Ref) -> bool:
             # A file of the product may hold its own tests.
-            return not ref.contains(source) or (is_start and self._is_inline_test(source))
+            return not ref.contains(source) or (is_start and self.test_code.is_inline(source))
 
         if not ref.name:
             sources = filter(is_outside, self._index.sources_into(ref))
@@ -165,7 +152,7 @@ class BackwardWalk:
 
     def _chances(self, edges: list[EdgeRow]) -> Iterator[tuple[Ref, float]]:
         """Each edge's source, and the chance that running it follows the edge."""
-        in_product = {e for e in edges if e.source.name and not self._is_among_tests(e.source)}
+        in_product = {e for e in edges if e.source.name and not self.test_code.contains(e.source)}
         for edge in edges:
             chance = self._chance_by_kind(edge)
             if edge in in_product and len(in_product) > _MOST_CALLS_READ:
