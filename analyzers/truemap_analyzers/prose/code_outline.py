@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from truemap_analyzers.prose.comment_lexers import lexer_for
+
 
 class Block(NamedTuple):
     """A function, a type, or a variable that holds an object. Positions count characters."""
@@ -51,17 +53,21 @@ def outline_of(text: str, path: str) -> Outline:
     comments: list[tuple[int, int]] = []
 
     def blank(match: re.Match[str]) -> str:
-        if match.lastgroup is None:
+        is_comment = match.lastgroup in ("comment", "docstring")
+        if not is_comment and "\n" not in match[0]:
             return match[0]
         start, end = match.span()
         line_start = text.rfind("\n", max(0, start - _WIDEST_MARGIN), start) + 1
         is_alone = start - line_start < _WIDEST_MARGIN and not text[line_start:start].strip(" \tr")
-        if match.lastgroup == "comment" and is_alone:
+        if is_comment and is_alone:
             continues = comments and comments[-1][1] + 1 == line_start and match[0][0] in "#/"
             comments.append((comments.pop()[0] if continues else line_start, end))
+        elif match[0].startswith(("#", "//")) and "\n" in match[0]:
+            # The run starts after code, but its other comments have their lines to themselves.
+            comments.append((text.index("\n", start) + 1, end))
         return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
-    code = _TOKENS.get(suffix, _SLASHED).sub(blank, text)
+    code = lexer_for(path).sub(blank, text)
     return Outline(code, comments, list(_blocks(code, suffix)))
 
 
@@ -86,11 +92,6 @@ _WIDEST_MARGIN = 200
 _LONGEST_LIST = 6000
 _DEEPEST = 12
 _STRING = r""""(?:\\.|[^"\\\n]){0,500}"|'(?:\\.|[^'\\\n]){0,500}'"""
-_PYTHON = re.compile(
-    rf'''(?P<comment>#.*|"""(?s:.*?)(?:"""|\Z)|\'\'\'(?s:.*?)(?:\'\'\'|\Z))|{_STRING}'''
-)
-_SLASHED = re.compile(rf"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))|(?P<template>`[^`]*`)|{_STRING}")
-_TOKENS = {"py": _PYTHON, "pyi": _PYTHON, "rb": re.compile(rf"(?P<comment>#.*)|{_STRING}")}
 _LIST_TOKEN = re.compile(rf"{_STRING}|(?<=\w)<[\w\s,.?\[\]<]{{1,200}}>|[()\[\]{{}},]")
 _MODIFIERS = r"(?:[a-z]++(?:\(\w+\))? ){0,5}?"
 _DECLARED = (
