@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from lsp.strict_editor import ACQUIRE, without_ids
@@ -49,6 +50,34 @@ async def test_each_note_that_awaits_attention_counts_once(shop):
     status = shop.json("status")
     assert status["attention"] == {"broken-rule": 1, "dependency-changed": 1, "moved": 1}
     assert status["next"] == "truemap check"
+
+
+async def test_no_face_calls_a_broken_rule_or_a_moved_note_fresh(editor, shop):
+    shop.write("--- shop/mail.py\nimport shop.orders\ndef send(): ...\n")
+    shop.write("--- shop/fax.py\ndef dial(): ...\n")
+    for path in ("shop/mail.py", "shop/fax.py"):
+        shop.note(path, ORDERS, kind="rule", flags=("--rule", "forbid"))
+    shop.note(ACQUIRE)
+    shop.replace(PATH, "acquire", "borrow")
+    editor.expects(PATH, "moved-anchor")
+    editor.expects("shop/mail.py", "broken-rule")
+    await editor.begin(PATH, ORDERS, "shop/mail.py")
+    assert "(**moved**)" in await editor.hover(PATH, "$0borrow")
+    assert "(**broken-rule**, on" in await editor.hover("shop/mail.py", "$0send")
+    # A hover reads only its own file's imports.
+    assert (await editor.hover(ORDERS, "$0place")).count("(not broken here, on") == 2
+    assert await lenses(editor, PATH) == ["1 invariant, 1 moved"]
+    assert await lenses(editor, "shop/mail.py") == ["1 rule, 1 broken-rule"]
+    for command in (("note", "list"), ("note", "show", ORDERS), ("explain", ORDERS)):
+        shown = shop.run(*command).out
+        assert shown.count("broken-rule") == 1 and "fresh" in shown, shown
+
+
+async def lenses(editor, path):
+    params = types.CodeLensParams(editor.document(path))
+    return [
+        each.command.title for each in await editor.client.text_document_code_lens_async(params)
+    ]
 
 
 async def test_a_note_with_two_findings_is_one_problem(editor, shop):

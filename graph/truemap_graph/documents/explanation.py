@@ -3,6 +3,7 @@
 from typing import Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from truemap_graph.documents.advice import AnchorAdvice, GuardAdvice, StaleCommit, Successor
 from truemap_graph.documents.base import Document, Part
@@ -35,6 +36,8 @@ class NoteView(Part):
     anchors: tuple[AnchorFreshness, ...]
     evidence: tuple[str, ...] = ()
     rule: str | None = None
+    rule_finding: SkipJsonSchema[str] = Field(default="", exclude=True)
+    """`broken-rule` or `unverifiable-rule`, if the imports that were read gave that finding."""
     relation: str = ""
     confidence: float | None = None
     topic: str = ""

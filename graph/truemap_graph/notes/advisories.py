@@ -1,7 +1,7 @@
-"""The state to show for a note: a fresh one with an advisory is shown as that advisory."""
+"""The state to show for a note. Only one that `check` has nothing to say about is `fresh`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -21,8 +21,16 @@ def advisory_of(anchors: Iterable["AnchorFreshness"], state: "State") -> str:
 
 
 def shown_state(note: "NoteView") -> str:
-    """A note's freshness, or in place of `fresh`, its advisory."""
-    return advisory_of(note.anchors, note.freshness) or note.freshness
+    return state_to_show(note.freshness, (*note.anchors, *note.guard_verdicts), note.rule_finding)
+
+
+def state_to_show(state: "State", watched: Sequence["AnchorFreshness"], rule_finding: str) -> str:
+    """A note's freshness. In place of `fresh`, the code of a finding on its rule, its advisory, or
+    `moved`, in that order."""
+    if state != "fresh":
+        return state
+    moved = "moved" if any(each.moved_to for each in watched) else ""
+    return rule_finding or advisory_of(watched, state) or moved or state
 
 
 def state_without_guards(note: "NoteView") -> "State":

@@ -16,6 +16,7 @@ from truemap.cli.output import Reply
 from truemap.cli.parser import add_role, subcommand, text
 from truemap.cli.review_text import add_shown_option, only_as_shown
 from truemap.features.agents import import_proposals
+from truemap.features.check import with_rule_findings
 from truemap.features.review import (
     list_notes,
     propose_changes,
@@ -74,11 +75,13 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
         report = workspace.query(
             list_notes, arguments.ref, arguments.kind or (), arguments.state or ()
         )
-        listed = "\n".join(map(note_line, report.notes)) or "No notes."
+        notes = workspace.query(with_rule_findings, report.notes)
+        listed = "\n".join(map(note_line, notes)) or "No notes."
         return Reply(report, listed, warnings=report.warnings)
     if arguments.action == "show":
         report = workspace.query(show_notes, arguments.notes)
-        in_full = for_terminal(report_in_full(report))
+        notes = workspace.query(with_rule_findings, report.notes)
+        in_full = for_terminal(report_in_full(report.model_copy(update={"notes": notes})))
         return Reply(report, in_full, warnings=report.warnings, verbatim=True)
     if arguments.action == "import":
         return _import(workspace, arguments.file)
@@ -88,12 +91,12 @@ def run(arguments: Namespace, workspace: Workspace) -> Reply:
     elif arguments.action == "revise" and not fields:
         raise TruemapError("say what to revise, such as --text or --anchor; or confirm the note")
     else:
-        action, notes = arguments.action, arguments.notes
+        action, names = arguments.action, arguments.notes
         with only_as_shown(workspace, arguments) as shown:
             report = propose_changes(
                 workspace,
                 action,
-                notes,
+                names,
                 via="cli",
                 reason=reason,
                 changes=fields,

@@ -1,5 +1,6 @@
 """Finds what is no longer true, for `truemap check` and for an editor's diagnostics."""
 
+from truemap.features.check.attention import with_rule_findings
 from truemap.features.check.note_findings import anchor_problems, guard_problems
 from truemap.features.check.passages import with_passages
 from truemap.features.check.report import check, exit_status
@@ -12,4 +13,5 @@ __all__ = [
     "exit_status",
     "guard_problems",
     "with_passages",
+    "with_rule_findings",
 ]

@@ -1,45 +1,51 @@
 """Finds the notes that await attention, and gives each one word for why."""
 
+from collections.abc import Sequence
+
 from truemap.features.check import rule_findings
 from truemap.features.check.report import is_ignored
 from truemap.features.notes.notebook import notebook_of, whole_notebook
 from truemap.workspace.snapshot import Snapshot
+from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.findings import Finding
-from truemap_graph.notes.advisories import advisory_of
+from truemap_graph.notes.advisories import state_to_show
 
 
 def attention_by_note(snapshot: Snapshot) -> dict[str, str]:
-    """By id, the most pressing reason to look at each note that has one.
-
-    That is its freshness, or for a fresh note, `broken-rule`, `unverifiable-rule`, its advisory or
-    `moved`, in that order.
-    """
+    """By id, the state to show for each note that is not plainly fresh."""
     notebook, of_rules = whole_notebook(snapshot), first_rule_findings(snapshot)
-    reasons: dict[str, str] = {}
+    states: dict[str, str] = {}
     for note in notebook.ledger.notes.values():
         verdict = notebook.verdict(note)
-        watched = (*verdict.anchors, *verdict.guards)
-        if verdict.state != "fresh":
-            reasons[note.id] = verdict.state
-        elif note.id in of_rules:
-            reasons[note.id] = of_rules[note.id].code
-        elif advisory := advisory_of(watched, verdict.state):
-            reasons[note.id] = advisory
-        elif any(each.moved_to for each in watched):
-            reasons[note.id] = "moved"
-    return reasons
+        of_rule = of_rules[note.id].code if note.id in of_rules else ""
+        states[note.id] = state_to_show(verdict.state, verdict.anchors + verdict.guards, of_rule)
+    return {id: state for id, state in states.items() if state != "fresh"}
 
 
-def first_rule_findings(snapshot: Snapshot) -> dict[str, Finding]:
+def with_rule_findings(
+    snapshot: Snapshot, notes: Sequence[NoteView], path: str | None = None
+) -> tuple[NoteView, ...]:
+    """The same notes, where each rule says whether it is broken. With a path, whether that file
+    breaks it, which is quick enough for a hover."""
+    found = first_rule_findings(snapshot, path) if any(each.rule for each in notes) else {}
+    return tuple(
+        each.model_copy(update={"rule_finding": found[each.id].code}) if each.id in found else each
+        for each in notes
+    )
+
+
+def first_rule_findings(snapshot: Snapshot, path: str | None = None) -> dict[str, Finding]:
     """By the id of each rule note, the first import that breaks it, or failing that, the first file
-    that keeps it from being checked."""
+    that keeps it from being checked. With a path, only that file counts."""
 
     def search() -> dict[str, Finding]:
         first: dict[str, Finding] = {}
-        found = rule_findings.findings(snapshot.with_omitted_files(), None)
+        found = rule_findings.findings(
+            snapshot.with_omitted_files(), None if path is None else [path]
+        )
         for each in sorted(found, key=lambda f: (f.code != "broken-rule", f.path, f.line)):
             if not is_ignored(snapshot, each):
                 first.setdefault(each.note, each)
         return first
 
-    return notebook_of(snapshot).files.memo(("first rule findings", snapshot.role), search)
+    return notebook_of(snapshot).files.memo(("first rule findings", snapshot.role, path), search)

@@ -119,7 +119,7 @@ def _for_note(notebook: Notebook, note: NoteView) -> Iterator[CodeAction]:
     )
     if "confirm" in actions:
         title = f"Still true: {name}"
-        if shown_state(note) == "fresh":
+        if shown_state(note) == "moved":
             moved = ", ".join(each.moved_to for each in note.anchors if each.moved_to)
             title = f"Move {name} to {moved}" if moved else f"Follow the moved guard of {name}"
         shown = str(version_of(notebook, notebook.ledger.notes[note.id]))

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from truemap.features.check.attention import with_rule_findings
 from truemap.features.code.domains import domain_of
 from truemap.features.code.locate import ref_at
 from truemap.features.editor.note_files import is_document, refs_in
@@ -31,7 +32,9 @@ def hover_at(snapshot: Snapshot, path: str, line: int, column: int) -> Hover | N
     if ref.is_resource:
         return Hover(describe(snapshot, ref), "", start, end)
     summary = snapshot.files.facts(ref.path).doc or domain_of(snapshot, ref.path).purpose
-    return Hover(describe(snapshot, ref), summary, start, end)
+    known = describe(snapshot, ref)
+    notes = with_rule_findings(snapshot, known.notes, ref.path)
+    return Hover(known.model_copy(update={"notes": notes}), summary, start, end)
 
 
 def prepare(snapshot: Snapshot, path: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from truemap.features.check.attention import with_rule_findings
 from truemap.features.code.domains import domain_of
 from truemap.features.code.locate import definitions_of
 from truemap.features.editor.orphans import successors_in
@@ -68,7 +69,7 @@ def place_named(notebook: Notebook, name: str) -> Place | None:
     return Place(found[1], int(found[2])) if found and files.exists(found[1]) else None
 
 
-def notes_by_place(snapshot: Snapshot, path: str) -> dict[Place, list[NoteView]]:
+def notes_by_place(snapshot: Snapshot, path: str) -> dict[Place, Sequence[NoteView]]:
     """The notes on a file and on the names in it. An orphan is at its likely successor."""
     notebook, offers = notebook_of(snapshot), successors_in(snapshot, path)
     offered = {(each.note, each.anchor): notebook.code.ref(each.ref) for each in offers}
@@ -78,7 +79,7 @@ def notes_by_place(snapshot: Snapshot, path: str) -> dict[Place, list[NoteView]]
         here = (ref for ref in refs if ref.path == path)
         for place in filter(None, {place_of(notebook.files, ref) for ref in here}):
             found[place].append(notebook.view(note))
-    return dict(sorted(found.items()))
+    return {place: with_rule_findings(snapshot, found[place], path) for place in sorted(found)}
 
 
 def count_notes(notes: Sequence[NoteView]) -> str:

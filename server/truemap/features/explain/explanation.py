@@ -2,6 +2,7 @@
 
 from itertools import chain
 
+from truemap.features.check.attention import with_rule_findings
 from truemap.features.code.domains import domain_of
 from truemap.features.code.impact import impact_of
 from truemap.features.code.locate import definitions_of, locate
@@ -65,7 +66,10 @@ def explain(snapshot: Snapshot, text: str, limit: int | None = None) -> Explanat
             "changes_with": history.partners,
             "warnings": (*found.warnings, *doubts, *history.warnings),
         }
-        notes = {key: with_changed_lines(snapshot, getattr(found, key)) for key in _LISTS_OF_NOTES}
+        notes = {
+            key: with_rule_findings(snapshot, with_changed_lines(snapshot, getattr(found, key)))
+            for key in _LISTS_OF_NOTES
+        }
         return found.model_copy(update=neighbours | wider | notes)
 
 

@@ -177,7 +177,11 @@ def _instructions(rules: list[SourceNote], style: _Style) -> Iterator[str]:
 
 def _note(note: NoteView, style: _Style, anchor: str) -> str:
     state = shown_state(note)
-    state = state if state == "fresh" else style.strong(state)
+    if state != "fresh":
+        state = style.strong(state)
+    elif note.rule:
+        # Only the imports of one file were read.
+        state = "not broken here"
     place = f", on {style.code_link(anchor)}" if anchor else ""
     kind = style.link(style.strong(note.kind.capitalize()), f"note:{note.id}")
     named = ", ".join(style.code_link(ref) + remark for ref, remark in named_guards(note))
