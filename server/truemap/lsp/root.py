@@ -24,7 +24,9 @@ from truemap_graph.errors import TruemapError
 
 T = TypeVar("T")
 
-Lane = Literal["cursor", "typing", "errands", "survey", "status", "listing", "index", "suggestions"]
+Lane = Literal[
+    "cursor", "typing", "errands", "survey", "status", "listing", "index", "early", "suggestions"
+]
 """A queue of work with its own thread, so that a hover never waits for a check or a packet."""
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from truemap.features.editor import prepare
@@ -14,8 +15,15 @@ from truemap.lsp.progress import ProgressBar
 from truemap.lsp.root import Buffer, Lane, Root
 from truemap.lsp.settings import Settings
 from truemap.workspace import watching
+from truemap.workspace.index.early_answers import (
+    POLL_SECONDS,
+    Subject,
+    are_read,
+    ask_for_files,
+    ask_for_open_file,
+)
 from truemap_graph.documents.status import Status
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import TruemapError, UnknownRefError
 
 T = TypeVar("T")
 
@@ -49,9 +57,10 @@ class Synchronizer:
         self.diagnostics.opened(buffer)
         if not workspace.has_listed(buffer.path):
             self.files_changed([buffer.path])
-        self._client.spawn(
-            self.root.answer("cursor", lambda: workspace.query(prepare, buffer.path))
-        )
+        for feature in (ask_for_open_file, prepare):
+            self._client.spawn(
+                self.root.answer("cursor", partial(workspace.query, feature, buffer.path))
+            )
 
     async def answer(self, question: Callable[[], T], lane: Lane = "errands") -> T:
         """Run a feature once every change reported so far has been taken in."""
@@ -67,6 +76,23 @@ class Synchronizer:
         with suppress(TimeoutError):
             async with asyncio.timeout(_SECONDS_FOR_AN_UPDATE if is_built else None):
                 await self.index.caught_up()
+
+    async def answer_early(self, subject: Subject | None, question: Callable[[], T]) -> T:
+        """Run a feature that needs the index. During a long first index, wait only until the
+        files that it concerns are read."""
+        workspace, whole = self.root.workspace, asyncio.ensure_future(self.indexed())
+        try:
+            paths = await self.answer(lambda: workspace.query(ask_for_files, subject), "early")
+            # An unknown ref may name something that is not read yet.
+            with suppress(UnknownRefError):
+                while paths is not None and not whole.done():
+                    if await self.answer(lambda: workspace.query(are_read, paths), "early"):
+                        return await self.answer(question)
+                    await asyncio.wait([whole], timeout=POLL_SECONDS)
+            await whole
+        finally:
+            whole.cancel()
+        return await self.answer(question)
 
     async def watch(self) -> None:
         """Watch the disk, for an editor that does not. A second call does nothing."""

@@ -93,11 +93,12 @@ class Session:
             result.set_exception(error)
 
     def _progress(self, stage: str, done: int, total: int) -> None:
-        """Runs in the thread of the call that is indexing, or that waits for the index."""
-        self._call.indexing.set()
+        """Runs in the thread that is indexing, and in that of each call that waits for it."""
+        if indexing := getattr(self._call, "indexing", None):
+            indexing.set()
         self._steps += 1
         if done:
             self._stage = f"{stage}: {done:,} of {total:,}" if done < total else ""
-        else:
+        elif stage and not self._stage:
             # A call that waits for another is told of that one's progress.
-            self._stage = self._stage or stage
+            self._stage = stage

@@ -1,12 +1,13 @@
 """The tools: what each is for, and the feature that it calls. Nothing here knows the protocol."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from types import UnionType
 from typing import Any, NamedTuple
 
 from truemap.features.agents import propose_with_evidence
 from truemap.features.check import check_repository
-from truemap.features.context import context, search
+from truemap.features.context import context, search, subject_of_packet, subject_of_search
 from truemap.features.explain import explain, explain_path
 from truemap.features.memory import recall_memories, remember, with_memories
 from truemap.features.notes import notebook_of
@@ -28,6 +29,7 @@ from truemap.mcp.arguments import (
     SearchArguments,
 )
 from truemap.mcp.bounds import bounded_document, bounded_lines
+from truemap.workspace.index.early_answers import Subject
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.base import Document
 from truemap_graph.documents.explanation import CallPath, Explanation, NoteReport
@@ -141,7 +143,8 @@ def _outdated(refusal: OutdatedReviewError, report: NoteReport) -> Answer:
 
 
 def _context(workspace: Workspace, given: ContextArguments) -> Answer:
-    packet = workspace.query(context, Query(**given.model_dump()))
+    query = Query(**given.model_dump())
+    packet = workspace.query_early(subject_of_packet(query), partial(context, query=query))
     return Answer(_as_json(packet), packet.markdown, [note.id for note in packet.notes])
 
 
@@ -149,7 +152,8 @@ def _explain(workspace: Workspace, given: ExplainArguments) -> Answer:
     if given.to:
         path = workspace.query(explain_path, given.ref, given.to)
         return _answer(path, path.warnings, [call_path_text(path)])
-    found = workspace.query(with_memories, workspace.query(explain, given.ref))
+    found = workspace.query_early(Subject(refs=[given.ref]), partial(explain, text=given.ref))
+    found = workspace.query(with_memories, found)
     text = explanation_text(found, Listing(given.limit, "raise `limit`"))
     notes = [
         note.id
@@ -159,9 +163,8 @@ def _explain(workspace: Workspace, given: ExplainArguments) -> Answer:
 
 
 def _search(workspace: Workspace, given: SearchArguments) -> Answer:
-    found = workspace.query(
-        search, given.text, paths=given.paths, kinds=given.kinds, limit=given.limit
-    )
+    subject = subject_of_search(given.text, given.paths, given.kinds)
+    found = workspace.query_early(subject, partial(search, **given.model_dump()))
     return _answer(found, found.warnings, [search_text(found, "`limit`")])
 
 

@@ -25,11 +25,12 @@ from truemap.workspace.index.changes import Progress, Update
 from truemap.workspace.index.reader import IndexReader
 from truemap.workspace.snapshot import IndexNeededError, Snapshot
 from truemap_analyzers.git.runner import Git
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import TruemapError, UnknownRefError
 from truemap_graph.store import database
 from truemap_graph.store.cache.content_cache import ContentCache
 
 if TYPE_CHECKING:
+    from truemap.workspace.index.early_answers import Subject
     from truemap_graph.store.committed.project import ProjectStore
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ class Workspace:
         self._progress = progress
         self._indexes_in_background = indexes_in_background
         self._index_current = False
+        self._building: threading.Thread | None = None
         self._lock = threading.RLock()
         self._overlays: dict[str, bytes] = {}
         self._disk: Disk | None = None
@@ -96,6 +98,27 @@ class Workspace:
         with suppress(IndexNeededError):
             return feature(self.snapshot(), *args, **kwargs)
         return feature(self.indexed_snapshot(), *args, **kwargs)
+
+    def query_early(self, subject: "Subject | None", feature: Callable[[Snapshot], T]) -> T:
+        """The same for a server that indexes when it is asked. A long first index goes on in a
+        thread, and the feature runs once the files that it concerns are read."""
+        from truemap.workspace.index.early_answers import POLL_SECONDS, are_read, ask_for_files
+
+        snapshot = self.snapshot()
+        with suppress(IndexNeededError):
+            return feature(snapshot)
+        if not self.index_reader.connect().built:
+            building = self._first_index_thread()
+            paths = ask_for_files(snapshot, subject)
+            while building.is_alive() and (paths is None or not are_read(snapshot, paths)):
+                if self._progress:
+                    self._progress("", 0, 1)  # Only the building thread knows the stage.
+                building.join(POLL_SECONDS)
+            if building.is_alive():
+                # An unknown ref may name something that is not read yet.
+                with suppress(UnknownRefError):
+                    return feature(replace(snapshot, may_read_index=True, waits_for_history=False))
+        return feature(self.indexed_snapshot())
 
     def indexed_snapshot(self) -> Snapshot:
         """The present view, with the index brought up to date. If another process is doing that,
@@ -214,6 +237,18 @@ class Workspace:
         """Close this thread's databases, so that they leave no log behind."""
         self.index_reader.close()
         self.contents.cache.close()
+
+    def _first_index_thread(self) -> threading.Thread:
+        def build() -> None:
+            # The next query meets the same error, and can report it.
+            with suppress(TruemapError, sqlite3.Error, OSError):
+                self.update_index()
+
+        with self._lock:
+            if not (self._building and self._building.is_alive()):
+                self._building = threading.Thread(target=build, name="first index", daemon=True)
+                self._building.start()
+            return self._building
 
     def _adopt(self, disk: Disk) -> Disk:
         with self._lock:

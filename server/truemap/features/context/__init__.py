@@ -2,5 +2,6 @@
 
 from truemap.features.context.code_search import DEFAULT_LIMIT, search
 from truemap.features.context.packets import context
+from truemap.features.context.subjects import subject_of_packet, subject_of_search
 
-__all__ = ["DEFAULT_LIMIT", "context", "search"]
+__all__ = ["DEFAULT_LIMIT", "context", "search", "subject_of_packet", "subject_of_search"]

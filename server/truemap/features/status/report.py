@@ -18,6 +18,7 @@ from truemap.features.status.operator_view import operator_view
 from truemap.workspace.files.settings import CONFIG_PATH
 from truemap.workspace.files.withholding import WITHHELD
 from truemap.workspace.index import update
+from truemap.workspace.index.stages import Stage, stage_reached, what_is_missing
 from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
 from truemap_analyzers.registry import missing_parser
@@ -58,6 +59,7 @@ def status(workspace: Workspace) -> Status:
         for_notes = "truemap verify --accept"
     problem = files.listing.git_problem
     warnings = [f"Git is not used here ({problem}), so there is no history."] if problem else []
+    warnings += fields.pop("warnings", ())
     warnings += [
         f"{CONFIG_PATH} describes the domain {folder}, but there is no such folder."
         for folder in unused_overrides(snapshot)
@@ -101,7 +103,9 @@ def _index_fields(snapshot: Snapshot) -> dict[str, Any]:
         index = snapshot.index_reader.connect()
         with index.reading():
             if not index.built:
-                return {"state": "missing"}
+                stage = stage_reached(index)
+                warnings = [what_is_missing(stage)] if stage > Stage.SOURCE else []
+                return {"state": "missing", "warnings": warnings}
             found, incomplete = (
                 update.differences(snapshot.files.disk, index),
                 index.incomplete_files(),

@@ -4,6 +4,7 @@ from typing import Any
 
 from truemap.features.code import ref_around
 from truemap.features.context import context as packet_for
+from truemap.features.context import subject_of_packet
 from truemap.features.editor import with_links
 from truemap.lsp.pages import show_page
 from truemap.lsp.params import ContextParams, read_params
@@ -36,14 +37,15 @@ async def _packet(session: Session, params: ContextParams) -> Packet:
     if budget is None:
         budget = session.settings.context_budget or DEFAULT_BUDGET
 
-    def packet() -> Packet:
+    def read_query() -> Query:
         focus = params.focus
         if params.position:
             focus += (str(ref_around(workspace.snapshot().files, path, params.position.line + 1)),)
-        query = Query(
+        return Query(
             task=params.task, budget=budget, focus=focus, purpose=params.purpose, since=params.since
         )
-        return workspace.query(packet_for, query)
 
-    await synchronizer.indexed()
-    return await synchronizer.answer(packet)
+    query = await synchronizer.answer(read_query)
+    return await synchronizer.answer_early(
+        subject_of_packet(query), lambda: workspace.query(packet_for, query)
+    )

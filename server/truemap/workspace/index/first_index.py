@@ -49,7 +49,6 @@ class FirstIndex:
         self._changes.writer.are_routes_outdated = True
         relink_routes(self._changes.writer)
         self._changes.writer.set_meta(UNFINISHED, None)
-        self._wanted.clear()
 
     def _read(self, tasks: list[ReadTask], stages: dict[str, Stage]) -> None:
         """Read files in the order given, but for those that someone waits for."""

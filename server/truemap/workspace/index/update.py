@@ -96,15 +96,18 @@ def _update(
             is_moved_to_hiding = not hashed and _is_moved_to_hiding(disk, index, found)
             changes = ChangeWriter(Job(disk, contents, rebuild), index, found, writer, workers)
             changes.needs_purge = is_moved_to_hiding
-            if is_resumed or (is_large and not index.built):
+            is_first, wanted = not index.built, WantedFiles(reader.path)
+            if is_resumed or (is_large and is_first):
                 changes.unlinked.update(index.unlinked_paths())
                 writer.set_meta("hiding", hiding_rules(disk))
                 write_blank_stamps(index.connection, disk.listing.stamps)
-                FirstIndex(changes, WantedFiles(reader.path), report).build(tasks)
+                FirstIndex(changes, wanted, report).build(tasks)
                 found = compare_stamps(index.connection, disk.listing.stamps)
             else:
                 changes.apply(tasks, report)
             write_stamps(index.connection, found)
+            if is_first:
+                wanted.clear()
             result = changes.result
             state = {"hiding": hiding_rules(disk), "revision": revision, "dirty": dirty()}
             is_new = result.changed or hashed or is_resumed
