@@ -63,10 +63,6 @@ def postings_of(path: str, passages: Sequence[Passage]) -> str:
     return _postings(path, body, _defined(passages))[0]
 
 
-def unpack_passages(packed: bytes) -> list[Passage]:
-    return [Passage(*each) for each in msgpack.unpackb(packed)]
-
-
 def _defined(named: Sequence[Definition] | Sequence[Passage]) -> list[str]:
     """A Rust `impl` block has the name of its type, but does not define it."""
     return [each.name for each in named if each.kind != "impl"]

@@ -9,6 +9,8 @@ from truemap_graph.store.files import make_private_folder
 
 _BUSY_SECONDS = 60
 _ROOMY_KILOBYTES = 12_000
+_MOST_KILOBYTES = 100_000
+_LOG_BYTES_KEPT = 64_000_000
 
 
 def connect(path: Path, schema: Sequence[str], *, private: bool = False) -> sqlite3.Connection:
@@ -23,6 +25,8 @@ def connect(path: Path, schema: Sequence[str], *, private: bool = False) -> sqli
         f"{path.as_uri()}?mode=rw", uri=True, timeout=_BUSY_SECONDS, isolation_level=None
     )
     connection.execute(f"PRAGMA synchronous = {'EXTRA' if private else 'NORMAL'}")
+    # A server keeps the write-ahead log open, and it would stay as long as the largest update.
+    connection.execute(f"PRAGMA journal_size_limit = {_LOG_BYTES_KEPT}")
     if private:
         connection.execute("PRAGMA secure_delete = ON")
     return connection
@@ -48,6 +52,14 @@ def larger_page_cache(connection: sqlite3.Connection) -> Iterator[None]:
         yield
     finally:
         connection.execute(f"PRAGMA cache_size = {usual}")
+
+
+def grow_page_cache(connection: sqlite3.Connection) -> None:
+    """Inside `larger_page_cache`, let the cache hold a tenth of a large database, up to a limit."""
+    query = "SELECT page_count * page_size / 10240 FROM pragma_page_count, pragma_page_size"
+    (kilobytes,) = connection.execute(query).fetchone()
+    if kilobytes > _ROOMY_KILOBYTES:
+        connection.execute(f"PRAGMA cache_size = -{min(kilobytes, _MOST_KILOBYTES)}")
 
 
 def is_damage(error: sqlite3.Error) -> bool:

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from truemap.workspace.environment import set_own_variable
@@ -25,6 +26,8 @@ BATCH_SECONDS = 30.0
 """After this long a batch counts as hung. If it was only slow, its tasks are done one by one."""
 _BATCH_SIZE = 48
 _FIRST_BATCH_SIZE = 4
+_BATCH_BYTES = 600_000
+"""A batch ends with the file that takes it past this, since all its results are held at once."""
 _TASK_SECONDS = 120
 _MAX_WORKERS = 8
 
@@ -37,15 +40,23 @@ class Workers:
     def __init__(self, *, expendable: bool = True) -> None:
         """Without `expendable`, all work runs in this process, guarded against parser crashes."""
         self._expendable = expendable
-        self._count = _cores() if expendable else 1
+        self._count = cores() if expendable else 1
         self._pool: ProcessPoolExecutor | None = None
         self._waiting: deque[Sequence[Any]] = deque()
+        self._size_of: Callable[[Any], int] = _no_size
 
     def run(
-        self, work: Work[J, T, R], lost: Callable[[T], R], job: J, tasks: Sequence[T]
+        self,
+        work: Work[J, T, R],
+        lost: Callable[[T], R],
+        job: J,
+        tasks: Sequence[T],
+        size_of: Callable[[T], int] | None = None,
     ) -> Iterator[R]:
-        """One result for each task, in no order. If a task crashes its process, `lost` gives it."""
-        batches = self._waiting = deque(_in_batches(tasks))
+        """One result for each task, in no order. If a task crashes its process, `lost` gives it.
+        `size_of` gives the bytes that a task reads."""
+        self._size_of = cache(size_of) if size_of else _no_size
+        batches = self._waiting = deque(_in_batches(tasks, self._size_of))
         if len(tasks) < POOL_THRESHOLD:
             scratch: dict[str, Any] = {}
             while batches:
@@ -66,7 +77,8 @@ class Workers:
         tasks = [task for batch in self._waiting for task in batch]
         if any(map(is_urgent, tasks)):
             self._waiting.clear()
-            self._waiting.extend(_in_batches(sorted(tasks, key=lambda task: not is_urgent(task))))
+            tasks.sort(key=lambda task: not is_urgent(task))
+            self._waiting.extend(_in_batches(tasks, self._size_of))
 
     def close(self) -> None:
         if self._pool:
@@ -114,18 +126,26 @@ class Workers:
         return self._pool
 
 
-def _in_batches(tasks: Sequence[T]) -> Iterator[Sequence[T]]:
+def cores() -> int:
+    """How many workers a pool has."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MAX_WORKERS)
+
+
+def _in_batches(tasks: Sequence[T], size_of: Callable[[T], int]) -> Iterator[Sequence[T]]:
     """For a pool, the first batches are small, so that the first results come soon."""
     at, size = 0, _BATCH_SIZE if len(tasks) < POOL_THRESHOLD else _FIRST_BATCH_SIZE
     while at < len(tasks):
-        yield tasks[at : at + size]
-        at += size
+        start, batch_bytes = at, 0
+        while at < min(start + size, len(tasks)) and batch_bytes < _BATCH_BYTES:
+            batch_bytes += size_of(tasks[at])
+            at += 1
+        yield tasks[start:at]
         size = min(max(size, at // 16), _BATCH_SIZE)
 
 
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MAX_WORKERS)
+def _no_size(task: object) -> int:
+    return 0
 
 
 def _start_worker(barrier: "Barrier", expendable: bool) -> None:

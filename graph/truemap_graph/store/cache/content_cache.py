@@ -5,11 +5,11 @@ All workspaces of one user share it. Whatever goes wrong with it is a miss, neve
 
 import sqlite3
 import threading
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import msgpack
 
@@ -17,6 +17,8 @@ from truemap_graph.facts import Definition, FileFacts, Flow, Problem, as_referen
 from truemap_graph.store import database
 
 _SCHEMA = ("CREATE TABLE entries (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)",)
+_COMPRESSED = b"\xc1"
+"""Starts a compressed value. MessagePack never uses this byte as a type."""
 
 
 def pack(value: Any) -> bytes:
@@ -24,8 +26,18 @@ def pack(value: Any) -> bytes:
     return packed
 
 
+def compress(packed: bytes, shortest: int = 0) -> bytes:
+    """A packed value in about a quarter of the bytes, if it has at least `shortest` of them."""
+    return packed if len(packed) < shortest else _COMPRESSED + zlib.compress(packed, level=1)
+
+
+def decompress(packed: bytes) -> bytes:
+    """Undo `compress`. Any other packed value is returned as it is."""
+    return zlib.decompress(packed[1:]) if packed.startswith(_COMPRESSED) else packed
+
+
 def unpack(packed: bytes) -> Any:
-    return msgpack.unpackb(packed, use_list=False, strict_map_key=False)
+    return msgpack.unpackb(decompress(packed), use_list=False, strict_map_key=False)
 
 
 def unpack_facts(packed: bytes) -> FileFacts:
@@ -56,14 +68,14 @@ class ContentCache:
         with self._forgiving():
             query = "SELECT checksum, value FROM entries WHERE key = ?"
             for checksum, value in self._connection().execute(query, (key,)).fetchall():
-                if isinstance(value, bytes) and crc32(value) == checksum:
+                if isinstance(value, bytes) and zlib.crc32(value) == checksum:
                     return value
         return None
 
     def put(self, entries: Sequence[tuple[str, bytes]]) -> None:
         if not entries:
             return
-        rows = [(key, crc32(value), value) for key, value in entries]
+        rows = [(key, zlib.crc32(value), value) for key, value in entries]
         with self._forgiving(), database.transaction(self._connection(), "IMMEDIATE"):
             self._connection().executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
 
@@ -93,7 +105,7 @@ class ContentCache:
             connection = self._connection()
             if is_chosen:
                 rows = connection.execute("SELECT key, checksum, value FROM entries")
-                keys = [(k,) for k, checksum, v in rows if crc32(v) != checksum or is_chosen(k, v)]
+                keys = [(k,) for k, crc, v in rows if zlib.crc32(v) != crc or is_chosen(k, v)]
                 if not keys:
                     return
                 connection.executemany("DELETE FROM entries WHERE key = ?", keys)

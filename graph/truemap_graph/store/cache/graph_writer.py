@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from truemap_graph.facts import Definition, MethodSetEntry
@@ -12,6 +12,9 @@ from truemap_graph.store import database
 from truemap_graph.store.cache.content_cache import pack, unpack
 from truemap_graph.store.cache.graph_index import IS_ROUTE_EDGE, EdgeRow, FileRow, GraphIndex
 from truemap_graph.store.cache.search_index import SearchIndex
+
+_MOST_NAMES = 400_000
+"""How many names of definitions are kept in memory for checking edges, at about 100 bytes each."""
 
 
 class ResolvedFile(NamedTuple):
@@ -46,7 +49,8 @@ class GraphWriter:
     def __init__(self, index: GraphIndex) -> None:
         self._connection = index.connection
         self.search = SearchIndex(index.connection)
-        self._names_in = lru_cache(maxsize=512)(self._read_names)
+        self._names: dict[str, set[str]] = {}
+        self._names_held = 0
         self.are_routes_outdated = False
         """Whether `set_route_edges` must be called before the update ends."""
 
@@ -63,11 +67,13 @@ class GraphWriter:
         self.start_generation()
         self._connection.execute("COMMIT")
         self._connection.execute("BEGIN IMMEDIATE")
+        database.grow_page_cache(self._connection)
 
     def remove_file(self, path: str) -> None:
         """Remove a file, if it is there."""
         if not (file := self._id(path)):
             return
+        self._names.pop(path, None)
         self._set_routing(file, None)
         self.are_routes_outdated |= bool(
             self._connection.execute(
@@ -88,6 +94,7 @@ class GraphWriter:
         """`definitions` has the fields of each `Definition`."""
         if not row.hash:
             raise ValueError(f"{row.path} has no source hash")
+        self._names.pop(row.path, None)
         insert = f"INSERT INTO files VALUES (NULL{', ?' * len(row)})"
         file = self._connection.execute(insert, row).lastrowid or 0
         self._connection.executemany(
@@ -134,7 +141,7 @@ class GraphWriter:
 
     def set_route_edges(self, edges: Iterable[EdgeRow]) -> None:
         """Replace the route edges of all files. One that names a missing definition is refused."""
-        file_id, names_in = cache(self._id), cache(self._read_names)
+        file_id, names_in = cache(self._id), self._names_in
         self._connection.execute(f"DELETE FROM edges WHERE {IS_ROUTE_EDGE}")
         self._connection.executemany(
             "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -154,9 +161,15 @@ class GraphWriter:
             if packed:
                 execute("INSERT INTO routing VALUES (?, ?)", (file, packed))
 
-    def _read_names(self, path: str) -> set[str]:
-        query = "SELECT name FROM symbols JOIN files ON id = file WHERE path = ?"
-        return {name for (name,) in self._connection.execute(query, (path,))}
+    def _names_in(self, path: str) -> set[str]:
+        if (names := self._names.get(path)) is None:
+            if self._names_held > _MOST_NAMES:
+                self._names, self._names_held = {}, 0
+            query = "SELECT name FROM symbols JOIN files ON id = file WHERE path = ?"
+            rows = self._connection.execute(query, (path,))
+            names = self._names[path] = {name for (name,) in rows}
+            self._names_held += len(names)
+        return names
 
     def _id(self, path: str) -> int:
         """Zero for a file that is not in the index."""

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 from truemap_graph.profiles import DERIVED_FLOWS
 from truemap_graph.refs import Ref
 from truemap_graph.search.corpus import FILE_GROUPS, IndexedFile, Postings, group_of
-from truemap_graph.search.terms import FileTerms, Passage, postings_of, unpack_passages
+from truemap_graph.search.terms import FileTerms, Passage, postings_of
+from truemap_graph.store.cache.content_cache import unpack
 
 if TYPE_CHECKING:
     from truemap_graph.store.cache.graph_index import EdgeRow
@@ -122,7 +123,8 @@ class SearchIndex:
 
     def passages(self, file_id: int) -> list[Passage]:
         query = "SELECT passages FROM search_contents WHERE id = ?"
-        return unpack_passages(self._connection.execute(query, (file_id,)).fetchone()[0])
+        (packed,) = self._connection.execute(query, (file_id,)).fetchone()
+        return list(map(Passage._make, unpack(packed)))
 
     def uses(self, file_id: int, names: Iterable[str]) -> list[tuple[str, Ref]]:
         """See `Corpus.uses`. The search index and the graph give a file the same id."""

@@ -1,6 +1,7 @@
 """Derives facts and fingerprints from content, and remembers them by the content's hash."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,13 +11,24 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import Definition, FileFacts
 from truemap_graph.fingerprint import Fingerprint
 from truemap_graph.ids import digest
-from truemap_graph.store.cache.content_cache import ContentCache, pack, unpack, unpack_facts
+from truemap_graph.store.cache.content_cache import (
+    ContentCache,
+    compress,
+    decompress,
+    pack,
+    unpack,
+    unpack_facts,
+)
 
 if TYPE_CHECKING:
     from truemap_analyzers.meaning.engine import FileMeanings
 
 NO_SUCH_NAME = Fingerprint("", "", "", "", "", "")
 """Kept in place of the fingerprint of a name that some content lacks."""
+LONG_VALUE = 200_000
+"""Cached values of this many bytes are compressed. For shorter ones it is seldom worth the time."""
+
+_MOST_INTERFACE_BYTES = 50_000_000
 
 
 class Content(NamedTuple):
@@ -84,7 +96,9 @@ class Contents:
         self.masked = lru_cache(maxsize=16)(self._masked)
         self.anchors = lru_cache(maxsize=8)(self._anchors)
         self.meanings = lru_cache(maxsize=16)(self._meanings)
-        self.stored_interface = lru_cache(maxsize=4096)(self._stored_interface)
+        self._interfaces: dict[tuple[str, str], Any] = {}
+        self.interface_bytes = 0
+        """The packed size of the interfaces that are held in memory."""
         self._fingerprints: dict[str, Fingerprint] = {}
         self._unwritten: list[tuple[str, bytes]] = []
 
@@ -110,8 +124,27 @@ class Contents:
     def stored_facts(self, language: Language | None, content_hash: str) -> FileFacts | None:
         if language is None:
             return FileFacts()
-        packed = self.cache.get(cache_key("facts", language, content_hash))
-        return unpack_facts(packed) if packed else None
+        facts = self.cache.get(cache_key("facts", language, content_hash))
+        interface = facts and self.cache.get(cache_key("interface", language, content_hash))
+        if not (facts and interface):
+            return None
+        return unpack_facts(facts)._replace(interface=unpack(interface))
+
+    def stored_interface(self, language: Language | None, content_hash: str) -> Any:
+        """Raises KeyError on a miss, which is not remembered."""
+        key = (language.name if language else "", content_hash)
+        with suppress(KeyError):
+            return self._interfaces[key]
+        if (stored := self.cache.get(cache_key("interface", language, content_hash))) is None:
+            raise KeyError(content_hash)
+        if self.interface_bytes > _MOST_INTERFACE_BYTES:
+            self.forget_interfaces()
+        packed = decompress(stored)
+        self.interface_bytes += len(packed)
+        return self._interfaces.setdefault(key, unpack(packed))
+
+    def forget_interfaces(self) -> None:
+        self._interfaces, self.interface_bytes = {}, 0
 
     def known_fingerprint(self, key: str) -> Fingerprint | None:
         if key not in self._fingerprints and (packed := self.cache.get(key)):
@@ -132,9 +165,9 @@ class Contents:
                 self._unwritten.append((key, packed))
         return unpack(packed)
 
-    def flush(self) -> None:
+    def flush(self, shortest_compressed: int = LONG_VALUE) -> None:
         entries, self._unwritten = self._unwritten, []
-        self.cache.put(entries)
+        self.cache.put([(key, compress(value, shortest_compressed)) for key, value in entries])
 
     def _masked(self, path: str, content: Content) -> Content:
         """The content with a mask in place of each secret, and without a notebook's outputs."""
@@ -180,16 +213,9 @@ class Contents:
     ) -> "FileMeanings | None":
         return language.meanings(source, definitions)
 
-    def _stored_interface(self, language: Language, content_hash: str) -> Any:
-        """Raises KeyError on a miss, which is not remembered."""
-        packed = self.cache.get(cache_key("interface", language, content_hash))
-        if packed is None:
-            raise KeyError(content_hash)
-        return unpack(packed)
-
     def _keep_facts(self, language: Language, content_hash: str, facts: FileFacts) -> bytes:
         """Cache a file's facts, and return its packed interface."""
-        interface = pack(facts.interface)
-        self._unwritten.append((cache_key("facts", language, content_hash), pack(facts)))
+        interface, rest = pack(facts.interface), pack(facts._replace(interface=None))
+        self._unwritten.append((cache_key("facts", language, content_hash), rest))
         self._unwritten.append((cache_key("interface", language, content_hash), interface))
         return interface

@@ -56,6 +56,13 @@ class Disk:
         stamp, known = self.hashes.get(path, ("", ""))
         return known if stamp and stamp == self._stamp(path) else self.read(path).hash
 
+    def size(self, path: str) -> int:
+        """A file's length in bytes, or zero if it is gone."""
+        try:
+            return os.lstat(f"{self.root}/{path}").st_size
+        except (OSError, ValueError):
+            return 0
+
     def hash_of_bytes(self, path: str) -> str:
         """Hash a file that is not text.
 

@@ -79,7 +79,10 @@ class ChangeWriter:
 
     def read(self, tasks: Sequence[ReadTask]) -> Iterator[str]:
         """Analyse and write the files whose hash has changed. Yields each task's path."""
-        for path, read in self.workers.run(extract_files, crashed_extraction, self._job, tasks):
+        job = self._job
+        for path, read in self.workers.run(
+            extract_files, crashed_extraction, job, tasks, lambda task: job.disk.size(task[0])
+        ):
             if read is not None:
                 self._write_file(path, read)
             yield path

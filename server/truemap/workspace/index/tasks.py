@@ -7,11 +7,12 @@ from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from truemap.workspace.files.contents import Analysis, Content, Contents
+from truemap.workspace.files.contents import LONG_VALUE, Analysis, Content, Contents
 from truemap.workspace.files.disk import Disk
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.withholding import refuse_withheld
 from truemap.workspace.index.dependencies import RecordingRepository
+from truemap.workspace.workers import cores
 from truemap_analyzers.dataflow import linking
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_analyzers.manifests import is_manifest, manifest_problem
@@ -26,11 +27,18 @@ from truemap_graph.ids import digest_parts
 from truemap_graph.refs import parent_folder
 from truemap_graph.search.terms import FileTerms, file_terms
 from truemap_graph.search.tokenizer import forget_words
+from truemap_graph.store.cache.content_cache import compress
 from truemap_graph.store.cache.graph_index import EdgeRow, FileRow, GraphIndex
 from truemap_graph.store.cache.graph_writer import GraphWriter, ResolvedFile
 
-_MOST_REMEMBERED = 150_000
-"""Answers that one process keeps while linking, at about 500 bytes each."""
+_LINKING_BYTES = 560_000_000
+"""What all workers together may remember while linking."""
+_BYTES_PER_ANSWER = 500
+_BYTES_PER_PACKED_BYTE = 6
+"""How much larger an interface is in memory than in the cache."""
+_LARGE_REPOSITORY = 10_000
+"""With this many files, the size of the cache matters more than the 3% that compressing takes."""
+_SHORT_VALUE = 500
 
 
 class IndexedHashes(dict[str, str]):
@@ -57,6 +65,11 @@ class Job(NamedTuple):
     hashes: Mapping[str, str] = {}
     """While linking, the content hash under which each file was just indexed."""
 
+    @property
+    def shortest_compressed(self) -> int:
+        """The length from which values in the content cache and the index are compressed."""
+        return _SHORT_VALUE if len(self.disk.listing.stamps) >= _LARGE_REPOSITORY else LONG_VALUE
+
     @staticmethod
     def is_resolvable(path: str) -> bool:
         language = language_of(path)
@@ -80,19 +93,30 @@ def extract_files(
     read = {path: _read(files, path, known) for path, known in batch}
     changed = {path: found for path, found in read.items() if isinstance(found, Content)}
     analyses = {path: _analysis(job, path, content) for path, content in changed.items()}
-    job.contents.flush()
+    job.contents.flush(job.shortest_compressed)
     return [
-        (path, _extracted(path, found, analyses[path]) if isinstance(found, Content) else found)
+        (path, _extracted(job, path, found, analyses[path]))
+        if isinstance(found, Content)
+        else (path, found)
         for path, found in read.items()
     ]
 
 
 def resolve_files(job: Job, batch: Sequence[str], scratch: dict[str, Any]) -> list[ResolvedFile]:
-    if not scratch or scratch["repository"].remembered > _MOST_REMEMBERED:
-        forget_words()
-        files = _IndexedFileSet(job)
-        scratch.update(files=files, repository=RecordingRepository(files))
-    return [_resolve(job, path, scratch["files"], scratch["repository"]) for path in batch]
+    """`scratch` keeps what resolvers worked out, and is emptied whenever that grows too large."""
+    resolved, most_bytes = [], _LINKING_BYTES // max(cores(), 2)
+    for path in batch:
+        if scratch and _remembered_bytes(job, scratch["repository"]) > most_bytes:
+            scratch.clear()
+            job.contents.forget_interfaces()
+            # Resolvers and their memos refer to each other, and workers collect only new objects.
+            gc.collect()
+        if not scratch:
+            forget_words()
+            files = _IndexedFileSet(job)
+            scratch.update(files=files, repository=RecordingRepository(files))
+        resolved.append(_resolve(job, path, scratch["files"], scratch["repository"]))
+    return resolved
 
 
 def relink_routes(writer: GraphWriter) -> None:
@@ -124,6 +148,11 @@ def hash_in_index(disk: Disk, path: str) -> str:
         return skipped_hash(str(error))
 
 
+def _remembered_bytes(job: Job, repository: RecordingRepository) -> int:
+    interfaces = job.contents.interface_bytes * _BYTES_PER_PACKED_BYTE
+    return interfaces + repository.remembered * _BYTES_PER_ANSWER
+
+
 def _read(files: FileSet, path: str, known_hash: str) -> Content | Extracted | None:
     try:
         refuse_withheld(files.disk, path)
@@ -143,7 +172,7 @@ def _analysis(job: Job, path: str, content: Content) -> Analysis:
     return analysis._replace(problem=problem) if problem else analysis
 
 
-def _extracted(path: str, content: Content, analysis: Analysis) -> Extracted:
+def _extracted(job: Job, path: str, content: Content, analysis: Analysis) -> Extracted:
     language = language_of(path, content.source)
     suffix = language.suffixes[0] if language and may_be_script(path) else ""
     row = FileRow(
@@ -158,7 +187,9 @@ def _extracted(path: str, content: Content, analysis: Analysis) -> Extracted:
         masked_lines=len({line for line, _ in content.secrets}),
     )
     terms = file_terms(path, as_text(content.source), analysis.definitions)
-    return Extracted(row, list(map(tuple, analysis.definitions)), terms)
+    passages = compress(terms.packed_passages, job.shortest_compressed)
+    definitions = list(map(tuple, analysis.definitions))
+    return Extracted(row, definitions, terms._replace(packed_passages=passages))
 
 
 def _skipped(path: str, reason: str) -> Extracted:
