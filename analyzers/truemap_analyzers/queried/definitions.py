@@ -44,7 +44,7 @@ def describe(rules: LanguageRules, parsed: Parsed, declared: Declared) -> Defini
         column,
         named.end_point.column if named.end_point.row == row else column + 1,
         signature_line(_heading(parsed, declared)),
-        _paragraph(rules, comments_above(rules, parsed, declared)),
+        doc_paragraph(rules, comments_above(rules, parsed, declared)),
         _is_public(rules, declared, before),
         test,
     )
@@ -71,10 +71,10 @@ def file_doc(rules: LanguageRules, parsed: Parsed, declared: Sequence[Declared])
         texts = [parsed.source[each.start_byte : each.end_byte] for each in block]
         leads = first and first.nodes[0].start_point.row == block[-1].end_point.row + 1
         if not leads and not _LICENCE.search(as_text(b"".join(texts))):
-            return _paragraph(rules, texts)
+            return doc_paragraph(rules, texts)
     main = next((each for each in declared if each.kind in TYPE_KINDS - {"module"}), None)
     if main and (main is first or main.container):
-        return _paragraph(rules, comments_above(rules, parsed, main))
+        return doc_paragraph(rules, comments_above(rules, parsed, main))
     return ""
 
 
@@ -109,7 +109,8 @@ def _is_comment(rules: LanguageRules, parsed: Parsed, node: Node) -> bool:
     )
 
 
-def _paragraph(rules: LanguageRules, comments: Sequence[bytes]) -> str:
+def doc_paragraph(rules: LanguageRules, comments: Sequence[bytes]) -> str:
+    """The first paragraph of a doc comment, on one line and without its tags."""
     if not comments:
         return ""
     text = _TAGS.sub(b"", _BRIEF.sub(b"", b"\n".join(rules.doc(comments))))

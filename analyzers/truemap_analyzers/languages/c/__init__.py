@@ -2,4 +2,5 @@
 
 from truemap_analyzers.queried import language
 
-LANGUAGES = (language("c", (".c", ".h"), f"{__name__}.rules:C"),)
+_C = language("c", (".c", ".h"), f"{__name__}.rules:C")
+LANGUAGES = (_C._replace(analyzer=f"{__name__}.constant_tables:analyze"),)

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +11,8 @@ from truemap_graph.facts import Definition
 from truemap_graph.profiles import ROUTE_EDGES
 from truemap_graph.refs import Ref
 from truemap_graph.store import database
-from truemap_graph.store.cache import graph_stamps, search_index
+from truemap_graph.store.cache import constant_tables, graph_stamps, search_index
+from truemap_graph.store.cache.constant_tables import definitions_in
 from truemap_graph.store.cache.content_cache import unpack
 
 T = TypeVar("T")
@@ -46,6 +48,7 @@ class EdgeRow(NamedTuple):
 
 _FILE = ", ".join(FileRow._fields)
 _SYMBOL = ", ".join(f"symbols.{field}" for field in Definition._fields)
+_PATH = itemgetter(0)
 _INCOMPLETE = "(skipped != '' OR problem != '' OR masked_lines != 0)"
 _UNLINKED = "NOT EXISTS (SELECT 1 FROM resolutions WHERE file = id)"
 IS_ROUTE_EDGE = f"kind IN {ROUTE_EDGES}"
@@ -80,7 +83,7 @@ class GraphIndex:
 
     def __init__(self, path: Path) -> None:
         self.connection: sqlite3.Connection = database.connect(
-            path, (*_SCHEMA, graph_stamps.SCHEMA, *search_index.SCHEMA)
+            path, (*_SCHEMA, constant_tables.SCHEMA, graph_stamps.SCHEMA, *search_index.SCHEMA)
         )
         self._memo: dict[Hashable, Any] = {}
         self._memo_generation: str | None = None
@@ -140,19 +143,24 @@ class GraphIndex:
 
     def symbols(self, path: str) -> list[Definition]:
         query = f"SELECT {_SYMBOL} FROM symbols JOIN files ON id = file WHERE path = ?"
-        return list(map(Definition._make, self._all(f"{query} ORDER BY symbols.rowid", path)))
+        rows = self._all(f"{query} ORDER BY symbols.rowid", path)
+        return [*map(Definition._make, rows)] or [*definitions_in(self.connection, path)]
 
     def names_within(self, ref: Ref) -> list[str]:
         """The names defined at or inside a ref to a file or a definition."""
         where, values = _within("path", "name", ref)
         query = f"SELECT DISTINCT name FROM files CROSS JOIN symbols ON id = file WHERE {where}"
-        return [name for (name,) in self._all(f"{query} ORDER BY name", *values)]
+        if rows := self._all(f"{query} ORDER BY name", *values):
+            return [name for (name,) in rows]
+        names = {each.name for each in definitions_in(self.connection, ref.path)}
+        return sorted(name for name in names if not ref.name or ref.contains(Ref(ref.path, name)))
 
     def symbols_named(self, leaf: str) -> list[tuple[str, Definition]]:
         """The path and definition of everything whose last name is `leaf`."""
         query = f"SELECT path, {_SYMBOL} FROM symbols JOIN files ON id = file WHERE leaf = ?"
         rows = self._all(f"{query} ORDER BY path, symbols.rowid", leaf)
-        return [(row[0], Definition._make(row[1:])) for row in rows]
+        found = [(row[0], Definition._make(row[1:])) for row in rows]
+        return sorted(found + constant_tables.definitions_named(self.connection, leaf), key=_PATH)
 
     def symbols_of_tests(self) -> list[tuple[str, Definition]]:
         """The path and definition of everything in a test file or marked as a test."""
@@ -178,9 +186,11 @@ class GraphIndex:
         return {name for (name,) in self._all(query, path)}
 
     def definition_kinds(self) -> list[str]:
-        return [kind for (kind,) in self._all("SELECT DISTINCT kind FROM symbols ORDER BY kind")]
+        kinds = [kind for (kind,) in self._all("SELECT DISTINCT kind FROM symbols")]
+        return sorted(constant_tables.definition_kinds(self.connection).union(kinds))
 
     def leaf_names(self) -> list[str]:
+        """The last names of all definitions but those in large tables of constants."""
         return [leaf for (leaf,) in self._all("SELECT DISTINCT leaf FROM symbols ORDER BY leaf")]
 
     def edges_into(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
@@ -236,7 +246,7 @@ class GraphIndex:
         queries = {
             "files": "SELECT (SELECT count(*) FROM files) - count(*) FROM files"
             f" WHERE {_INCOMPLETE} AND skipped != ''",
-            "symbols": "SELECT count(*) FROM symbols",
+            "symbols": "SELECT (SELECT count(*) FROM symbols) + total(size) FROM constant_tables",
             "edges": "SELECT count(*) FROM edges",
             "unresolved_imports": "SELECT total(unresolved_imports) FROM resolutions",
             "unresolved_calls": "SELECT total(unresolved_calls) FROM resolutions",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from truemap_graph.facts import Definition, MethodSetEntry
 from truemap_graph.search.terms import FileTerms
 from truemap_graph.store import database
+from truemap_graph.store.cache import constant_tables
 from truemap_graph.store.cache.content_cache import pack, unpack
 from truemap_graph.store.cache.graph_index import IS_ROUTE_EDGE, EdgeRow, FileRow, GraphIndex
 from truemap_graph.store.cache.search_index import SearchIndex
@@ -80,7 +81,7 @@ class GraphWriter:
                 f"SELECT 1 FROM edges WHERE file = ? AND {IS_ROUTE_EDGE}", (file,)
             ).fetchone()
         )
-        for table in ("symbols", "edges", "method_sets", "resolutions"):
+        for table in ("symbols", "constant_tables", "edges", "method_sets", "resolutions"):
             self._connection.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self.search.remove(file)
         self._connection.execute("DELETE FROM files WHERE id = ?", (file,))
@@ -88,7 +89,7 @@ class GraphWriter:
     def add_file(
         self,
         row: FileRow,
-        definitions: Iterable[tuple[Any, ...]],
+        definitions: Sequence[tuple[Any, ...]],
         terms: FileTerms | None,
     ) -> None:
         """`definitions` has the fields of each `Definition`."""
@@ -97,10 +98,13 @@ class GraphWriter:
         self._names.pop(row.path, None)
         insert = f"INSERT INTO files VALUES (NULL{', ?' * len(row)})"
         file = self._connection.execute(insert, row).lastrowid or 0
-        self._connection.executemany(
-            f"INSERT INTO symbols VALUES (?, ?{', ?' * len(Definition._fields)})",
-            [(file, each[0].rpartition(".")[2], *each) for each in definitions],
-        )
+        if constant_tables.is_constant_table(row.file_kind, definitions):
+            constant_tables.add(self._connection, file, definitions)
+        else:
+            self._connection.executemany(
+                f"INSERT INTO symbols VALUES (?, ?{', ?' * len(Definition._fields)})",
+                [(file, each[0].rpartition(".")[2], *each) for each in definitions],
+            )
         if terms is not None:
             self.search.add(file, row.path, row.file_kind, terms)
 
@@ -166,8 +170,10 @@ class GraphWriter:
             if self._names_held > _MOST_NAMES:
                 self._names, self._names_held = {}, 0
             query = "SELECT name FROM symbols JOIN files ON id = file WHERE path = ?"
-            rows = self._connection.execute(query, (path,))
-            names = self._names[path] = {name for (name,) in rows}
+            names = {name for (name,) in self._connection.execute(query, (path,))} or {
+                each.name for each in constant_tables.definitions_in(self._connection, path)
+            }
+            self._names[path] = names
             self._names_held += len(names)
         return names
 

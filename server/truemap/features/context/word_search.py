@@ -4,7 +4,7 @@ prefixes, and, when nothing matches, by spelling."""
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind, is_program_text
@@ -41,9 +41,11 @@ def exact_names(index: GraphIndex, text: str) -> list[Hit]:
         return []
     *qualifiers, last = _QUALIFIER.split(text)
     whole, leaves = _folded(text), {_folded(text), _folded(last), _folded(text.split()[-1])}
+    # The names in large tables of constants are not listed, so their usual spellings are tried.
+    spellings = (last, last.upper(), "_".join(text.upper().split()))
     found = [
         (path, definition)
-        for leaf in _leaf_names(index)
+        for leaf in chain(_leaf_names(index), spellings)
         if _folded(leaf) in leaves
         for path, definition in index.symbols_named(leaf)
         if _folded(leaf) == whole or _is_qualified_as(path, definition, whole, bool(qualifiers))
