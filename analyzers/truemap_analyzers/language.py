@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+OUTLINE = "outline"
+"""The part of an interface that `Repository.skim` gives whole."""
+
 _entry_point = cache(resolve_name)
 
 
@@ -153,6 +156,16 @@ class Repository(Protocol):
         if name is None:
             return self.memo(("entries", folder, suffix, part), by_path)
         return self.memo(("entries by name", folder, suffix, part), by_name).get(name, {})
+
+    def skim(self, path: str) -> Any:
+        """The `interface`, of which the caller reads only the `OUTLINE` and the names that it
+        passes to `seek`. It is run again when a sought name changes in a skimmed file.
+        `resolving.name_search` pairs the two calls."""
+        return self.interface(path)
+
+    def seek(self, part: str, name: str) -> None:
+        """Say that a name is looked up in that part of the skimmed interfaces."""
+        return
 
     def report_unreadable(self, path: str, reason: str) -> None:
         """Say that an import may resolve wrongly because of a file, such as a broken tsconfig.json.

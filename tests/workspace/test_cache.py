@@ -167,8 +167,20 @@ def test_a_new_name_resolves_only_the_files_that_asked_for_it(shop):
             "export function unused() {}",
             "export function drain() {}",
         ),
+        (
+            """
+            --- lib.rs
+            mod early;
+            pub struct Pool;
+            --- early.rs
+            fn run(pool: crate::Pool) { pool.drain(); }
+            """,
+            "lib.rs",
+            "impl Pool { fn unused(&self) {} }",
+            "impl Pool { pub fn drain(&self) {} }",
+        ),
     ],
-    ids=["Go", "TypeScript"],
+    ids=["Go", "TypeScript", "Rust"],
 )
 def test_a_new_export_leaves_other_importers_alone(repo, files, edited, unused, wanted):
     repo.write(files)

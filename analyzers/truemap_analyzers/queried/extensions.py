@@ -9,11 +9,10 @@ from truemap_analyzers.queried.names import Location, Lookup, LookupResult, Name
 from truemap_analyzers.queried.rules import LanguageRules
 from truemap_analyzers.queried.symbols import SymbolTable, prefixes
 from truemap_analyzers.queried.values import Value, element
+from truemap_analyzers.resolving.name_search import NameSearch
 
 _ANY_SEQUENCE = ("IEnumerable", "Iterable", "Collection")
 """What a container of any other type may be passed as."""
-
-_ByName = dict[str, list[Symbol]]
 
 
 class Extensions:
@@ -27,7 +26,8 @@ class Extensions:
     ) -> None:
         self._rules, self._lookup, self._repository = rules, lookup, repository
         self._symbol_table, self._evaluate = symbol_table, evaluate
-        self._near: dict[Location, _ByName] = {}
+        self._search = NameSearch(repository, "extensions")
+        self._near: dict[Location, list[str]] = {}
 
     def find(self, receiver: Value, wanted: NameQuery, where: Location) -> LookupResult | None:
         """The functions in scope that are declared to extend the receiver's type."""
@@ -83,35 +83,24 @@ class Extensions:
         opened = [each.target for each in self._symbol_table.imports(where.path) if not each.alias]
         scopes = [*prefixes(terms.join(*where.scope)), *opened]
         if where not in self._near:
-            self._near[where] = self._by_name(scopes, where.path)
-        found = list(self._near[where].get(wanted.name, ()))
+            near = self._rules.extension_files(scopes, where.path, self._repository)
+            self._near[where] = list(near)
+        paths = list(self._near[where])
         parts = [part for each in self._lookup.ancestors(receiver.parts) for part in each.parts]
         for name in (*(part.name for part in parts), *self._with_bases(receiver.outside_name)):
-            for path in self._rules.files_extending(name, self._repository):
-                found += self._in_file(path).get(wanted.name, ())
+            paths += self._rules.files_extending(name, self._repository)
+        self._search.add(paths)
+        full_names = self._search.find(wanted.name)
+        found = [
+            each
+            for path in filter(full_names.__contains__, paths)
+            for full in full_names[path]
+            for each in self._symbol_table.in_file(full, path)
+            if each.extends
+        ]
         for each in found:
             is_in_scope = (
                 terms.join(*each.scope[:-1]) in scopes or terms.join(*each.scope) in scopes
             )
             if is_in_scope and (wanted.arguments < 0 or each.accepts(wanted.arguments + 1)):
                 yield each
-
-    def _by_name(self, namespaces: list[str], viewer: str) -> _ByName:
-        found: _ByName = {}
-        for path in self._rules.extension_files(namespaces, viewer, self._repository):
-            for name, symbols in self._in_file(path).items():
-                found.setdefault(name, []).extend(symbols)
-        return found
-
-    def _in_file(self, path: str) -> _ByName:
-        def read() -> _ByName:
-            found: _ByName = {}
-            # The shared table would hide the question from `memo`.
-            table = SymbolTable(self._rules, self._repository)
-            for full in table.interface(path)["symbols"]:
-                for each in table.in_file(full, path):
-                    if each.extends:
-                        found.setdefault(full.rpartition(".")[2], []).append(each)
-            return found
-
-        return self._repository.memo(("extensions", path), read)

@@ -38,11 +38,16 @@ def analyze(rules: LanguageRules, source: bytes) -> FileFacts:
         symbols.setdefault(symbol.full, []).append(symbol[1:])
     if rules.code_generator and rules.code_generator in source:
         _add_generated(rules, parsed, written, symbols)
+    extensions: dict[str, tuple[str, ...]] = {}
+    for full in dict.fromkeys(each.full for each in written.values() if each.extends):
+        word = full.rpartition(".")[2]
+        extensions[word] = (*extensions.get(word, ()), full)
     interface: Interface = {
         "symbols": {name: tuple(dict.fromkeys(each)) for name, each in symbols.items()},
         "namespaces": tuple(dict.fromkeys(outline.namespaces)),
         "imports": tuple(each[:] for each in references.imports),
-        "files": tuple(references.files),
+        "extensions": extensions,
+        "outline": (tuple(references.files), tuple(e[:] for e in references.imports if e.shared)),
     }
     return FileFacts(
         file_doc(rules, parsed, outline.declared),

@@ -54,16 +54,20 @@ StoredSymbol: TypeAlias = tuple[
     tuple[tuple[str, Term], ...], Term,
 ]  # fmt: skip
 """A `Symbol` as a plain tuple, without its path."""
+StoredImport: TypeAlias = tuple[str, str, str, bool]
+"""An `Import` as a plain tuple."""
 
 
 class Interface(TypedDict):
     symbols: dict[str, tuple[StoredSymbol, ...]]
     """By fully qualified name."""
     namespaces: tuple[str, ...]
-    imports: tuple[tuple[str, str, str, bool], ...]
-    """Each `Import` as a plain tuple."""
-    files: tuple[str, ...]
-    """Each `@import.file` as it is written."""
+    imports: tuple[StoredImport, ...]
+    extensions: dict[str, tuple[str, ...]]
+    """The full names of the symbols that extend a type, by their last word."""
+    outline: tuple[tuple[str, ...], tuple[StoredImport, ...]]
+    """What every file that includes this one needs: each `@import.file` as it is written, and the
+    shared imports."""
 
 
 def read_parameters(written: str) -> tuple[int, int, str]:

@@ -64,6 +64,7 @@ class Lookup:
         self._found: dict[tuple[NameQuery, Location], LookupResult] = {}
         self._frames: dict[Location, list[tuple[str, Symbols]]] = {}
         self._ancestors: dict[Symbols, list[Ancestor]] = {}
+        self._opened_by: dict[tuple[Import, str], LookupResult] = {}
 
     def bare(self, wanted: NameQuery, where: Location) -> LookupResult:
         """A name that is written with no receiver or qualifier."""
@@ -209,7 +210,7 @@ class Lookup:
             if where.scope:
                 outer, full = Location(where.path, where.scope[:-1]), join(*where.scope)
                 parts: Symbols = ()
-                if full not in self._symbol_table.interface(where.path)["namespaces"]:
+                if full not in self._symbol_table.namespaces(where.path):
                     wanted = NameQuery(where.scope[-1], "type", inherited=False)
                     declared = self._symbol_table.declared(full, where.path)
                     found = self._choose(declared, wanted, where.path)
@@ -244,7 +245,7 @@ class Lookup:
                     return found
                 namespaces += [join(full, wanted.name)] * rules.open_types
                 continue
-            opened = [self.imported(each, "type", where.path) for each in here if not each.alias]
+            opened = [self._opened(each, where.path) for each in here if not each.alias]
             for group in ([LookupResult(namespaces=(full,))] * bool(full or is_global), opened):
                 inner = [self.inside(each, wanted, where.path) for each in group]
                 symbols = [*dict.fromkeys(s for each in inner for s in each.symbols)]
@@ -254,6 +255,12 @@ class Lookup:
                     return AMBIGUOUS
                 namespaces += [name for each in inner for name in each.namespaces]
         return LookupResult(namespaces=(*dict.fromkeys([*namespaces, wanted.name]),))
+
+    def _opened(self, entry: Import, path: str) -> LookupResult:
+        """The namespace or type whose members an import brings into scope."""
+        if (entry, path) not in self._opened_by:
+            self._opened_by[entry, path] = self.imported(entry, "type", path)
+        return self._opened_by[entry, path]
 
     def _in_type(self, parts: Symbols, wanted: NameQuery, viewer: str) -> LookupResult | None:
         rules = self._rules

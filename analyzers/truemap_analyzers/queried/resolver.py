@@ -105,7 +105,7 @@ class _Resolver:
 
     def _has_import_line(self, symbol: Symbol) -> bool:
         namespace = symbol.full.removesuffix(symbol.name).rstrip(".")
-        lines = [Import(*each) for each in self._symbol_table.interface(self._path)["imports"]]
+        lines = self._symbol_table.own_imports(self._path)
         return symbol.path in self._symbol_table.includes(self._path) or any(
             f"{symbol.full}.".startswith(f"{each.target}.") and len(each.target) >= len(namespace)
             for each in lines
@@ -135,7 +135,7 @@ class _Resolver:
 
     def _is_unshadowed(self, name: str, opened: LookupResult, entry: Import) -> bool:
         """Whether nothing nearer hides a name that an import opens."""
-        namespaces = self._symbol_table.interface(self._path)["namespaces"] or ("",)
+        namespaces = self._symbol_table.namespaces(self._path) or ("",)
         inner = entry.namespace or namespaces[-1]
         steps = inner.split(".") if self._rules.nested_namespaces else [inner]
         found = self._lookup.bare(

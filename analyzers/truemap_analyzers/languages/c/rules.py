@@ -161,7 +161,10 @@ class CRules(LanguageRules):
         for macro in dict.fromkeys(_OPENED_BY_MACRO.findall(parsed.source)):
             interface["symbols"].update({f"{as_text(macro)}.{k}": v for k, v in symbols.items()})
         for macro, namespace in dict.fromkeys(_NAMESPACE_MACRO.findall(parsed.source)):
-            interface["imports"] += ((as_text(namespace), as_text(macro), "", True),)
+            alias = (as_text(namespace), as_text(macro), "", True)
+            files, shared = interface["outline"]
+            interface["imports"] += (alias,)
+            interface["outline"] = files, (*shared, alias)
         return interface
 
     def included_files(

@@ -13,12 +13,13 @@ from truemap_analyzers.languages.rust.expressions import ExpressionReader
 from truemap_analyzers.languages.rust.grammar import RustFile
 from truemap_analyzers.languages.rust.interface import (
     MADE_BY_MACRO,
+    TRAIT_IMPL,
     Detail,
     Fields,
-    Interface,
+    ImplHeader,
     MemberTable,
-    StoredImpl,
     empty_table,
+    interface_of,
 )
 from truemap_analyzers.languages.rust.paths import parts
 from truemap_analyzers.languages.rust.terms import Namespace, Term
@@ -45,7 +46,7 @@ def analyze(source: bytes) -> FileFacts:
         definitions(file, found),
         tuple(sorted(reader.references, key=lambda each: (each.line, each.start))),
         problems(file.parsed.errors),
-        Interface(scopes=reader.scopes, impls=tuple(reader.impls)),
+        interface_of(reader.scopes, reader.impls),
         find_flows(RUST, source, file.root, file.as_expression),
         find_routing("rust", source, file.root),
     )
@@ -55,7 +56,7 @@ class _ItemReader(ExpressionReader):
     def __init__(self, file: RustFile, found: list[Item]) -> None:
         super().__init__(file)
         self.scopes = {"": empty_table()}
-        self.impls: list[StoredImpl] = []
+        self.impls: list[tuple[ImplHeader, MemberTable]] = []
         self._parents = {id(item.parent) for item in found}
         self._inactive: set[int] = set()
         self._blocks: dict[int, tuple[dict[tuple[str, str], Term], MemberTable]] = {}
@@ -156,11 +157,11 @@ class _ItemReader(ExpressionReader):
         trait = self.type(
             item.node.child_by_field_name("trait"), "uses" if denied else "implements"
         )
-        members: MemberTable = {}
+        members: MemberTable = {} if trait is None else {TRAIT_IMPL: ("", None)}
         self._blocks[id(item)] = self.locals, members
         if item.name and written and not denied:
             by_reference = written.type == "reference_type"
-            self.impls.append((item.module, own, trait, members, f"{item.name}.", by_reference))
+            self.impls.append(((item.module, own, trait, f"{item.name}.", by_reference), members))
 
     def _module(self, item: Item) -> None:
         name, inline = item.name.rpartition(".")[2], bool(item.node.child_by_field_name("body"))

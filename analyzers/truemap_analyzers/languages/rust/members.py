@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator
 
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.rust.impls import ANY_TYPE, Impl, head_of, impls_near
-from truemap_analyzers.languages.rust.interface import (
-    MADE_BY_MACRO,
-)
+from truemap_analyzers.languages.rust.interface import MADE_BY_MACRO, TRAIT_IMPL
 from truemap_analyzers.languages.rust.modules import Scope
 from truemap_analyzers.languages.rust.names import Named, entry_of, traits_in_scope
 from truemap_analyzers.languages.rust.standard_library import (
@@ -82,18 +80,14 @@ class Members:
         """An inherent item wins over a trait's. Unknown if several definitions would fit."""
         if base.form not in ("named", "bounds"):
             return None
-        impls = [
-            (each, given)
-            for each in self._impls(base, scope)
-            if (given := self._bind_parameters(each, base))
-        ]
-        own = [pair for pair in impls if name in pair[0].members]
+        own = self._fitting(base, scope, name)
         chosen = [pair for pair in own if pair[0].inherent] or own
         if found := [self._of_impl(each, given, name) for each, given in chosen]:
             return _agreed(found)
-        for trait in self._traits(base, [each for each, _ in impls]):
+        impls = [each for each, _ in self._fitting(base, scope, TRAIT_IMPL)]
+        for trait in self._traits(base, impls):
             if provided := self._of_trait(trait, base, name):
-                unseen = any(e.trait == trait and MADE_BY_MACRO in e.members for e, _ in impls)
+                unseen = any(e.trait == trait for e, _ in self._fitting(base, scope, MADE_BY_MACRO))
                 return provided.unlinked() if unseen else provided
         return self._blanket(scope, base, name)
 
@@ -104,8 +98,8 @@ class Members:
         paths = [
             each.named.scope.path for each in (made, argument) if each.named and not each.foreign
         ]
-        near = [impls_near(path, self._repository).get(made.named, ()) for path in paths]
-        blocks = {id(e): e for each in near for e in each if name in e.members}.values()
+        near = [impls_near(path, name, self._repository).get(made.named, ()) for path in paths]
+        blocks = {id(e): e for each in near for e in each}.values()
         wanted = standard(CONVERSIONS[name]).named
         if any(each.trait != wanted for each in blocks):
             return None
@@ -130,10 +124,11 @@ class Members:
         """The associated type that one of the repository's types gives a standard trait."""
         if not base.named or base.foreign:
             return None
+        impls = impls_near(base.named.scope.path, name, self._repository).get(base.named, ())
         found = [
             self._of_impl(each, given, name).unlinked()
-            for each in impls_near(base.named.scope.path, self._repository).get(base.named, ())
-            if each.trait == standard(trait).named and name in each.members
+            for each in impls
+            if each.trait == standard(trait).named
             if (given := self._bind_parameters(each, base))
         ]
         # `Index<usize>` and `Index<Range>` may give different types.
@@ -155,26 +150,32 @@ class Members:
             yield step
             step = self.deref_target(step)
 
-    def _impls(self, base: Value, scope: Scope) -> list[Impl]:
-        """The `impl` blocks for a type. Each is in the crate of its type or of its trait."""
+    def _fitting(
+        self, base: Value, scope: Scope, member: str
+    ) -> list[tuple[Impl, dict[str, Value]]]:
+        """Those of `_impls` that fit the type's arguments, with what their parameters stand for."""
+        impls = self._impls(base, scope, member)
+        return [(each, given) for each in impls if (given := self._bind_parameters(each, base))]
+
+    def _impls(self, base: Value, scope: Scope, member: str) -> list[Impl]:
+        """A type's blocks that have a member. Each is in the crate of its type or of its trait."""
         key = (base.argument(0) if base.form == "bounds" else base).named
         if key is None:
             return []
         repository = self._repository
 
+        def near(named: Named) -> list[Impl]:
+            return impls_near(named.scope.path, member, repository).get(key, [])
+
         def collect() -> list[Impl]:
-            traits = traits_in_scope(scope, repository)
-            found = (
-                [] if key.kind == "outside" else impls_near(key.scope.path, repository).get(key, [])
-            )
+            found = [] if key.kind == "outside" else near(key)
             if key.kind == "trait":
                 return [each for each in found if each.inherent]
-            for trait in traits:
-                near = impls_near(trait.scope.path, repository).get(key, ())
-                found = found + [e for e in near if e.trait == trait and e not in found]
+            for trait in traits_in_scope(scope, repository):
+                found = found + [e for e in near(trait) if e.trait == trait and e not in found]
             return found
 
-        return repository.memo(("rust blocks", key, scope), collect)
+        return repository.memo(("rust blocks", key, scope, member), collect)
 
     def _traits(self, base: Value, impls: list[Impl] | None = None) -> Iterator[Named]:
         """The traits that a type is known to have, and the traits that those require."""
@@ -196,15 +197,20 @@ class Members:
         for trait in traits_in_scope(scope, self._repository):
             if name not in entry_of(trait, self._repository).trait_members:
                 continue
-            has = set(self._traits(base, self._impls(base, scope)))
-            for impl in impls_near(trait.scope.path, self._repository).get(ANY_TYPE, ()):
-                match impl.type:
-                    case ("param", parameter, bounds) if impl.trait == trait:
-                        if has >= {head_of(impl.scope, each, self._repository) for each in bounds}:
-                            if name in impl.members:
+            has = set(self._traits(base, self._impls(base, scope, TRAIT_IMPL)))
+            # A block that has the member comes before one that leaves it to the trait.
+            for member in (name, TRAIT_IMPL):
+                impls = impls_near(trait.scope.path, member, self._repository).get(ANY_TYPE, ())
+                for impl in (each for each in impls if each.trait == trait):
+                    match impl.type:
+                        case ("param", parameter, bounds) if has >= self._heads(impl, bounds):
+                            if member == name:
                                 return self._of_impl(impl, {parameter: base.unlinked()}, name)
                             return self._of_trait(trait, base, name)
         return None
+
+    def _heads(self, impl: Impl, terms: tuple[Term, ...]) -> set[Named | None]:
+        return {head_of(impl.scope, each, self._repository) for each in terms}
 
     def _bind_parameters(self, impl: Impl, base: Value) -> Bindings:
         """What a block's parameters stand for, or None if it is for other type arguments."""
@@ -227,7 +233,7 @@ class Members:
         return given
 
     def _of_impl(self, impl: Impl, given: dict[str, Value], name: str) -> Value:
-        kind, term = impl.members[name]
+        kind, term = impl.member
         value = self._evaluate(impl.scope, term, given)
         return value._replace(link=(impl.scope.path, impl.prefix + name, kind))
 

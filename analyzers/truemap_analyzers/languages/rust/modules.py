@@ -60,29 +60,25 @@ def crate_of(path: str, repository: Repository) -> Crate:
 
 def module_tree(root: str, repository: Repository) -> ModuleTree:
     def walk() -> ModuleTree:
-        found = ModuleTree({root: None} if repository.interface(root) else {}, {})
+        found = ModuleTree({root: None} if _is_rust(root, repository) else {}, {})
         pending = [(root, parent_folder(root))] if found.parents else []
         while pending:
             path, home = pending.pop()
             folders = {"": home}
-            for module, scope in repository.interface(path)["scopes"].items():
-                outer, _, own = module[:-1].rpartition(".")
-                folder = folders.get(module)
-                if folder is None:
-                    folder = folders[module] = f"{folders[outer and f'{outer}.']}{own}/"
-                for name, written, inline in scope["files"]:
-                    given = _join(folder if module else parent_folder(path), written)
-                    if inline:
-                        folders[f"{module}{name}."] = f"{given}/"
-                        continue
-                    usual = [f"{folder}{name}.rs", f"{folder}{name}/mod.rs"]
-                    tried = [given] if written else usual
-                    if child := next((e for e in tried if _is_rust(e, repository)), None):
-                        found.files.setdefault((Scope(path, module), name), {})[written] = child
-                        if child not in found.parents:
-                            found.parents[child] = Scope(path, module)
-                            below = parent_folder(child) if written else f"{folder}{name}/"
-                            pending.append((child, below))
+            declared, _ = repository.skim(path)["outline"]
+            for module, name, written, inline in declared:
+                folder = _folder_of(module, folders)
+                given = _join(folder if module else parent_folder(path), written)
+                if inline:
+                    folders[f"{module}{name}."] = f"{given}/"
+                    continue
+                tried = [given] if written else [f"{folder}{name}.rs", f"{folder}{name}/mod.rs"]
+                if child := next((e for e in tried if _is_rust(e, repository)), None):
+                    found.files.setdefault((Scope(path, module), name), {})[written] = child
+                    if child not in found.parents:
+                        found.parents[child] = Scope(path, module)
+                        below = parent_folder(child) if written else f"{folder}{name}/"
+                        pending.append((child, below))
         return found
 
     return repository.memo(("rust tree", root), walk)
@@ -126,6 +122,14 @@ def imports_start_at_root(crate: Crate, repository: Repository) -> bool:
         return False
     package = table(_manifest(crate.package, repository), "package")
     return package.get("edition") in (None, "2015")
+
+
+def _folder_of(module: str, known: dict[str, str]) -> str:
+    """Where an inline module's files are, given the file's own folder and any `#[path]`."""
+    if module in known:
+        return known[module]
+    outer, _, own = module[:-1].rpartition(".")
+    return f"{_folder_of(outer and f'{outer}.', known)}{own}/"
 
 
 def _roots(package: str, repository: Repository) -> tuple[list[str], list[str]]:
@@ -175,7 +179,7 @@ def _manifest(folder: str, repository: Repository) -> dict[str, Any]:
 
 
 def _is_rust(path: str, repository: Repository) -> bool:
-    return path.endswith(".rs") and repository.interface(path) is not None
+    return path.endswith(".rs") and repository.skim(path) is not None
 
 
 def _join(folder: str, relative: str) -> str:

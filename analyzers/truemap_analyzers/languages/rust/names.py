@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from truemap_analyzers.language import Repository
 from truemap_analyzers.languages.rust import modules
 from truemap_analyzers.languages.rust.interface import (
+    NAMESPACES,
+    Binding,
+    Declaration,
     Entry,
-    Interface,
-    ModuleTable,
-    StoredEntry,
+    Module,
     Uses,
 )
 from truemap_analyzers.languages.rust.modules import Scope
@@ -17,7 +18,7 @@ from truemap_analyzers.languages.rust.paths import STANDARD_CRATES
 from truemap_analyzers.languages.rust.standard_library import PRELUDE
 from truemap_analyzers.languages.rust.terms import Namespace, Term, Words
 
-NAMESPACES: tuple[Namespace, ...] = ("types", "values", "macros")
+_UNBOUND = Binding({}, (), ())
 
 
 class Named(NamedTuple):
@@ -43,19 +44,23 @@ def locate(scope: Scope, term: Term, repository: Repository) -> Named | None:
     )
 
 
-def interface_at(path: str, repository: Repository) -> Interface:
-    """The interface of a file that is part of a crate."""
-    interface: Interface = repository.interface(path)
-    return interface
+def has_module(scope: Scope, repository: Repository) -> bool:
+    return repository.entry(scope.path, "modules", scope.module) is not None
 
 
-def table_of(scope: Scope, repository: Repository) -> ModuleTable:
-    return interface_at(scope.path, repository)["scopes"][scope.module]
+def module_of(scope: Scope, repository: Repository) -> Module:
+    return tuple.__new__(Module, repository.entry(scope.path, "modules", scope.module))
+
+
+def binding_of(scope: Scope, word: str, repository: Repository) -> Binding:
+    stored = repository.entry(scope.path, "bindings", scope.module + word)
+    return tuple.__new__(Binding, stored) if stored else _UNBOUND
 
 
 def entry_of(named: Named, repository: Repository) -> Entry:
     space: Namespace = "values" if named.kind in ("function", "constant") else "types"
-    return tuple.__new__(Entry, table_of(named.scope, repository)[space][named.name])
+    key = f"{space} {named.scope.module}{named.name}"
+    return tuple.__new__(Entry, repository.entry(named.scope.path, "items", key))
 
 
 def traits_in_scope(scope: Scope, repository: Repository) -> list[Named]:
@@ -66,9 +71,9 @@ def traits_in_scope(scope: Scope, repository: Repository) -> list[Named]:
         found: list[Named | None] = []
         visited = [scope]
         for module in visited:
-            table = table_of(module, repository)
-            found += [search.member(module, name, "types", scope) for name in table["types"]]
-            for alias, paths in table["uses"].items():
+            traits, uses = repository.entry(module.path, "trait_sources", module.module)
+            found += [search.member(module, name, "types", scope) for name in traits]
+            for alias, paths in uses:
                 for public, words in paths:
                     if public or search.is_inside(scope, module):
                         named = search.imported(module, words, "types")
@@ -137,11 +142,10 @@ class _NameSearch:
     def _member(
         self, scope: Scope, word: str, space: Namespace, asker: Scope | None
     ) -> Named | None:
-        table = table_of(scope, self._repository)
-        entry, uses = table[space].get(word), table["uses"].get(word, ())
-        dormant = table["dormant"]
-        usual_entry = None if f"{space} {word}" in dormant else entry
-        usual_uses = () if f"uses {word}" in dormant else uses
+        declarations, uses, dormant = binding_of(scope, word, self._repository)
+        entry = declarations.get(space)
+        usual_entry = None if space in dormant else entry
+        usual_uses = () if "uses" in dormant else uses
         found = self._select(scope, word, space, asker, usual_entry, usual_uses)
         if found or (usual_entry, usual_uses) == (entry, uses):
             return found
@@ -153,18 +157,17 @@ class _NameSearch:
         word: str,
         space: Namespace,
         asker: Scope | None,
-        stored: StoredEntry | None,
+        declaration: Declaration | None,
         uses: Uses,
     ) -> Named | None:
         """A declaration hides an import, and an import hides the globs."""
-        table = table_of(scope, self._repository)
 
         def visible(public: bool) -> bool:
             return public or asker is None or self.is_inside(asker, scope)
 
-        if stored:
-            entry = Entry(*stored)
-            return self._declared(scope, word, entry) if visible(entry.public) else None
+        if declaration:
+            kind, public, is_inline = declaration
+            return self._declared(scope, word, kind, is_inline) if visible(public) else None
         doubtful = None
         for public, words in uses:
             if named := self.imported(scope, words, space):
@@ -176,7 +179,7 @@ class _NameSearch:
         if space == "macros" and (exported := self._exported(scope, word)):
             return exported
         # An outside import may bind the name in any namespace, so it hides every glob.
-        for public, words in () if doubtful else table["uses"].get("*", ()):
+        for public, words in () if doubtful else module_of(scope, self._repository).globs:
             base = self.imported(scope, words, "types") if visible(public) else None
             if base and base.kind != "outside":
                 named = self._within(base, word, space, asker or scope)
@@ -184,10 +187,10 @@ class _NameSearch:
                     return named
         return doubtful
 
-    def _declared(self, scope: Scope, word: str, entry: Entry) -> Named | None:
-        if entry.kind != "module":
-            return Named(entry.kind, scope, word)
-        if entry.is_inline_module:
+    def _declared(self, scope: Scope, word: str, kind: str, is_inline: bool) -> Named | None:
+        if kind != "module":
+            return Named(kind, scope, word)
+        if is_inline:
             return Named("module", Scope(scope.path, f"{scope.module}{word}."))
         root = modules.crate_of(scope.path, self._repository).root
         files = modules.module_tree(root, self._repository).files.get((scope, word))
@@ -219,7 +222,7 @@ class _NameSearch:
         if space == "macros":
             found = found or self._textual_macro(scope, word)
         elif space == "types" and not found:
-            aliases = table_of(root, self._repository)["uses"].get(word, ())
+            aliases = binding_of(root, word, self._repository).uses
             linked = next((words for _, words in aliases if words[0] == "extern"), ("", word))
             found = self._crate(scope, linked[1], declared=bool(linked[0]))
         if not found and (word in PRELUDE or space == "macros"):
@@ -228,13 +231,13 @@ class _NameSearch:
 
     def _unlisted(self, scope: Scope, word: str) -> Named | None:
         """Where a name that a module does not list may come from."""
-        table = table_of(scope, self._repository)
-        if table["open"]:
+        module = module_of(scope, self._repository)
+        if module.open:
             return Named("hidden", scope)
         key = (scope, word, "unlisted", None)
         if key not in self._known:
             self._known[key] = None
-            for _, words in table["uses"].get("*", ()):
+            for _, words in module.globs:
                 base = self.imported(scope, words, "types")
                 if base and base.kind == "outside":
                     self._known[key] = outside(f"::{word}")
@@ -259,9 +262,7 @@ class _NameSearch:
             return {
                 name: Named("macro", Scope(path, module), name)
                 for path in modules.module_tree(scope.path, repository).parents
-                for module, table in interface_at(path, repository)["scopes"].items()
-                for name, entry in table["macros"].items()
-                if Entry(*entry).is_exported_macro
+                for module, name in repository.skim(path)["outline"][1]
             }
 
         return repository.memo(("rust macros", scope.path), collect).get(word)
@@ -271,12 +272,11 @@ class _NameSearch:
         for outer in self._outward(scope):
             sources = [outer]
             for source in sources:
-                table = table_of(source, self._repository)
-                if word in table["macros"]:
+                if "macros" in binding_of(source, word, self._repository).declarations:
                     return Named("macro", source, word)
                 if source != outer and (exported := self._exported(source, word)):
                     return exported
-                for name in table["lent"]:
+                for name in module_of(source, self._repository).lent:
                     lent = self.member(source, name, "types")
                     if lent and lent.kind == "module" and lent.scope not in sources:
                         sources.append(lent.scope)

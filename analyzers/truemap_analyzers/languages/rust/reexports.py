@@ -12,9 +12,9 @@ class RustReexports:
 
     def locate(self, origin: str, importer: Place, repository: Repository) -> Place | bool:
         words = tuple(origin.split("::"))
-        if words[0] in STANDARD_CRATES or repository.interface(importer.path) is None:
-            return words[0] in STANDARD_CRATES
         scope = Scope(importer.path, importer.inline_module)
+        if words[0] in STANDARD_CRATES or not names.has_module(scope, repository):
+            return words[0] in STANDARD_CRATES
         for length in range(len(words), 0, -1):
             named = names.locate(scope, ("import", words[:length], "types"), repository)
             if named and named.kind == "module":
@@ -24,14 +24,15 @@ class RustReexports:
         return not own.is_defined and words[0] not in ("crate", "self", "super")
 
     def exports(self, place: Place, repository: Repository) -> Exports:
-        if repository.interface(place.path) is None:
+        scope = Scope(place.path, place.inline_module)
+        if not names.has_module(scope, repository):
             return Exports()
-        word = place.words[0]
-        table = names.table_of(Scope(place.path, place.inline_module), repository)
+        binding = names.binding_of(scope, place.words[0], repository)
         origins, wildcards = (
-            [_spelled(words) for _, words in table["uses"].get(alias, ())] for alias in (word, "*")
+            [_spelled(words) for _, words in uses]
+            for uses in (binding.uses, names.module_of(scope, repository).globs)
         )
-        return Exports(any(word in table[space] for space in names.NAMESPACES), origins, wildcards)
+        return Exports(bool(binding.declarations), origins, wildcards)
 
     def member(self, origin: str, word: str) -> str:
         return f"{origin}::{word}"

@@ -10,14 +10,14 @@ from truemap_graph.facts import FileFacts, Link, Resolution
 
 
 def resolve(path: str, facts: FileFacts, repository: Repository) -> Resolution:
-    interface = repository.interface(path)
+    own_modules = repository.entry(path, "modules") or ()
     evaluator = Evaluator(repository)
     links = []
     unresolved = []
     for reference in facts.references:
         module, term = reference.target
         scope = Scope(path, module)
-        if interface is None or module not in interface["scopes"]:
+        if module not in own_modules:
             settled = False
         elif reference.kind == "imports":
             files = _imported_files(scope, term, repository)

@@ -3,24 +3,30 @@
 A "question" is one call that a resolver makes on the `Repository`, such as whether a path exists. A
 file is resolved again when the answer to one of its questions changes. Questions are stored as
 32-bit hashes, and a collision only causes needless work.
+
+A resolver that looks for many names in many files asks one question for each name and one for each
+file. An edit to a name there concerns the files that asked both, which is written as a "pair": two
+hashes in one integer.
 """
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, TypeVar
 from zlib import crc32
 
-from truemap_analyzers.language import parts_of
+from truemap_analyzers.language import OUTLINE, parts_of
 from truemap_analyzers.routes.constants import FactsRepository
 from truemap_graph.facts import FileFacts
 from truemap_graph.refs import parent_folder
 
 T = TypeVar("T")
 
-_FEW = 16
+_PAIR = 1 << 32
+_SCANNED_PER_BISECTION = 16
+"""About how many stored questions can be read in the time of one binary search."""
 _DEFINED = "names"
 """The part that is asked about whether a file has a definition."""
 
@@ -30,23 +36,29 @@ def text_of(path: str) -> int:
 
 
 def about_edit(path: str, before: Any, after: Any, names: Iterable[str]) -> Iterator[int]:
-    """The questions whose answers an edit changed.
+    """The questions, and the pairs of them, whose answers an edit changed.
 
     `names` were added to or removed from the file.
     """
     yield _question("interface", path)
     yield from (_about_entries(path, _DEFINED, name)[1] for name in names)
     old, new = parts_of(before), parts_of(after)
+    skimmed = _question("skim", path)
     for part in _differing(old, new):
-        for name in (None, *_differing(parts_of(old.get(part)), parts_of(new.get(part)))):
+        changed = _differing(parts_of(old.get(part)), parts_of(new.get(part)))
+        for name in (None, *changed):
             yield _about_entries(path, part, name)[1]
             yield _about_entries(parent_folder(path), part, name)[1]
+        yield from (skimmed * _PAIR + _about_sought(part, name) for name in changed)
+        if part == OUTLINE:
+            yield skimmed
 
 
 def about_any_edit(path: str) -> list[int]:
     """Every question about a file's interface, for when its last one is no longer known."""
     return [
         _question("interface", path),
+        _question("skim", path),
         _about_all_entries(path),
         _about_all_entries(parent_folder(path)),
     ]
@@ -65,9 +77,18 @@ def about_presence_of(path: str) -> list[int]:
 
 
 def files_that_asked(changed: set[int], asked: Iterable[tuple[str, bytes]]) -> Iterator[str]:
-    if len(changed) > _FEW:
-        return (path for path, packed in asked if not changed.isdisjoint(array("I", packed)))
-    return (path for path, packed in asked if _has_any(memoryview(packed).cast("I"), changed))
+    """The files that asked one of the changed questions, or both halves of a changed pair."""
+    singles = {each for each in changed if each < _PAIR}
+    names_by_file: dict[int, set[int]] = {}
+    for pair in changed - singles:
+        names_by_file.setdefault(pair // _PAIR, set()).add(pair % _PAIR)
+    wanted = singles.union(names_by_file)
+    for path, packed in asked:
+        questions = memoryview(packed).cast("I")
+        for each in _common(questions, wanted):
+            if each in singles or _common(questions, names_by_file[each]):
+                yield path
+                break
 
 
 class _Answer:
@@ -136,6 +157,13 @@ class RecordingRepository:
         self._open.questions.append(_question("interface", path))
         return self._repository.interface(path)
 
+    def skim(self, path: str) -> Any:
+        self._open.questions.append(_question("skim", path))
+        return self._repository.skim(path)
+
+    def seek(self, part: str, name: str) -> None:
+        self._open.questions.append(_about_sought(part, name))
+
     def entry(self, path: str, part: str, name: str | None = None) -> Any:
         if (known := self._entries.get((path, part, name))) is None:
             value = self._repository.entry(path, part, name)
@@ -166,12 +194,15 @@ class RecordingRepository:
         return value
 
 
-def _has_any(in_order: Sequence[int], wanted: set[int]) -> bool:
+def _common(in_order: Sequence[int], wanted: set[int]) -> Collection[int]:
     size = len(in_order)
-    for each in wanted:
-        if (at := bisect_left(in_order, each)) < size and in_order[at] == each:
-            return True
-    return False
+    if len(wanted) * _SCANNED_PER_BISECTION > size:
+        return wanted.intersection(in_order)
+    return [
+        each
+        for each in wanted
+        if (at := bisect_left(in_order, each)) < size and in_order[at] == each
+    ]
 
 
 def _differing(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
@@ -182,6 +213,10 @@ def _about_entries(place: str, part: str, name: str | None) -> tuple[int, int]:
     """The question about all entries of a file or folder, and that about one of them."""
     every = _about_all_entries(place)
     return every, crc32(f"::{part}::{name}".encode("utf-8", "replace"), every)
+
+
+def _about_sought(part: str, name: str) -> int:
+    return _question("seek", f"{part}::{name}")
 
 
 @lru_cache(maxsize=4096)
