@@ -7,7 +7,7 @@ is enough to rule out most files and too little to tell what the word was.
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from zlib import crc32
 
 _MOST_LANDMARKS = 8
@@ -21,7 +21,12 @@ def landmarks_of(spellings: Iterable[bytes], text: bytes) -> tuple[str, ...]:
     written = {word.strip(b"_") for word in _words(text)} - {b""}
     words = written & {word.strip(b"_") for word in _words(b" ".join(spellings))} or written
     codes = sorted({ord(_checksum(word)) for word in words}, reverse=True)[:_MOST_LANDMARKS]
-    return tuple(f"{code >> 8}#{code & 0xFF:02x}" for code in codes)
+    return tuple(map(_spelled, codes))
+
+
+def landmarks_in(source: bytes) -> set[str]:
+    """The landmarks of all the words of a text."""
+    return {_spelled(ord(each)) for each in _recent_checksums(source)}
 
 
 def without_word(landmarks: tuple[str, ...], word: str) -> tuple[str, ...]:
@@ -52,6 +57,11 @@ def has_landmarks(source: bytes, landmarks: tuple[str, ...]) -> bool:
 
 
 _recent_checksums = lru_cache(maxsize=4)(word_checksums)
+
+
+@cache
+def _spelled(code: int) -> str:
+    return f"{code >> 8}#{code & 0xFF:02x}"
 
 
 def _words(text: bytes) -> set[bytes]:

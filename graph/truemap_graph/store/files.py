@@ -26,6 +26,18 @@ def stamp_of(status: os.stat_result) -> str:
     return "" if abs(age) < _TRUSTED_AGE_NS else f"{hash((status.st_size, modified, changed))}"
 
 
+def stamps_in(folder: Path) -> dict[str, str]:
+    """By name, the stamp of each entry of a folder."""
+    stamps = {}
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            try:
+                stamps[entry.name] = stamp_of(entry.stat(follow_symlinks=False))
+            except OSError:
+                stamps[entry.name] = ""
+    return stamps
+
+
 def open_regular(path: str | Path) -> BufferedReader:
     """Open a regular file. A link or a FIFO is refused, even one that has only just appeared."""
     mode = os.lstat(path).st_mode

@@ -20,7 +20,8 @@ from truemap_graph.store.cache.graph_index import GraphIndex
 
 if TYPE_CHECKING:
     from truemap_graph.documents.config import Config
-    from truemap_graph.store.committed.project import ProjectStore
+    from truemap_graph.store.committed.documents import Documents
+    from truemap_graph.store.committed.ledger_store import LedgerStore
 
 IndexState = Literal["complete", "updating", "building", "unchecked"]
 """`updating`: answers come from its last state. `building`: they come from the stages of a first
@@ -50,7 +51,7 @@ class Snapshot:
     files: FileSet
     git: Git
     contents: Contents
-    work_tree_store: Callable[[], "ProjectStore"]
+    work_tree_store: Callable[[], "LedgerStore"]
     """Called only when needed, since the store imports pydantic."""
     index_reader: IndexReader
     authorship: Authorship
@@ -70,13 +71,18 @@ class Snapshot:
         )
 
     @property
-    def project(self) -> "ProjectStore":
-        """The documents in `.truemap/`. Writing goes through the workspace's own store."""
+    def project(self) -> "LedgerStore":
+        """The work tree's `.truemap/`. Writing goes through the workspace's own store."""
+        return self.work_tree_store()
+
+    @property
+    def documents(self) -> "Documents":
+        """The notes, patches and receipts, as the buffers and the disk or the commit have them."""
         if not self.commit:
-            return self.work_tree_store()
+            return self.files.memo("documents", self.project.load, self.files.overlays)
         from truemap.workspace.history.commits import documents_at
 
-        return self.files.memo("documents", documents_at, self.git, self.commit)
+        return self.files.memo("documents", documents_at, self.git, self.commit, self.project)
 
     @property
     def index(self) -> GraphIndex:

@@ -69,13 +69,12 @@ def follow(
     if has_list or _concern_files(workspace, set(changed) - edited):
         workspace.refresh()
         return "files"
+    if has_notes := any(f"{path}/".startswith(".truemap/") for path in changed):
+        workspace.reload_notes()
     if edited:
         workspace.refresh_edited(edited)
         return "edits"
-    if any(f"{path}/".startswith(".truemap/") for path in changed):
-        workspace.reload_notes()
-        return "notes"
-    return ""
+    return "notes" if has_notes else ""
 
 
 def has_missed_changes(workspace: Workspace) -> bool:
@@ -86,6 +85,7 @@ def has_missed_changes(workspace: Workspace) -> bool:
     return (
         disk.sealed != sealed
         or agent_lists(disk) != read_agent_lists(disk.root, now)
+        or workspace.project.has_changed()
         or known.keys() != now.keys()
         or any(stamp and stamp != now[path] for path, stamp in known.items())
     )

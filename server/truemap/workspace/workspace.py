@@ -25,13 +25,13 @@ from truemap.workspace.index.changes import Progress, Update
 from truemap.workspace.index.reader import IndexReader
 from truemap.workspace.snapshot import IndexNeededError, Snapshot
 from truemap_analyzers.git.runner import Git
-from truemap_graph.errors import TruemapError, UnknownRefError
+from truemap_graph.errors import DocumentChangedError, TruemapError, UnknownRefError
 from truemap_graph.store import database
 from truemap_graph.store.cache.content_cache import ContentCache
 
 if TYPE_CHECKING:
     from truemap.workspace.index.early_answers import Subject
-    from truemap_graph.store.committed.project import ProjectStore
+    from truemap_graph.store.committed.ledger_store import LedgerStore
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -146,12 +146,14 @@ class Workspace:
             with self._lock:
                 # Otherwise another thread took in changes meanwhile, which this may undo.
                 if self._disk is before:
+                    self.reload_notes()
                     return self._adopt(disk)
 
     def forget_listing(self) -> None:
         """Make the next snapshot list the files again."""
         with self._lock:
-            self._disk, self._files, self._index_current = None, None, False
+            self._disk, self._index_current = None, False
+            self.reload_notes()
 
     def refresh_edited(self, paths: Collection[str]) -> None:
         """The same after edits to listed files alone, without walking the whole repository."""
@@ -170,6 +172,9 @@ class Workspace:
         """Start a new view without listing the files again: after a note or patch changed."""
         with self._lock:
             self._files = None
+            # The store is slow to import, so it is not made for this.
+            if "project" in vars(self):
+                self.project.forget()
 
     def set_overlay(self, path: str, text: str | None) -> None:
         """Let an editor's buffer stand in for a file, or with None, stop."""
@@ -177,13 +182,15 @@ class Workspace:
             self._overlays = {each: data for each, data in self._overlays.items() if each != path}
             if text is not None:
                 self._overlays[path] = text.encode(errors="replace")
+            elif path.startswith(".truemap/"):
+                self.reload_notes()
             self._files = None
 
     @cached_property
-    def project(self) -> "ProjectStore":
-        from truemap_graph.store.committed.project import ProjectStore
+    def project(self) -> "LedgerStore":
+        from truemap_graph.store.committed.ledger_store import LedgerStore
 
-        return ProjectStore(self.root)
+        return LedgerStore(self.root, self.contents.cache)
 
     def update_index(
         self,
@@ -211,10 +218,14 @@ class Workspace:
     def answer(self, question: Callable[[], T]) -> T:
         """Run a feature.
 
-        If the index turns out to be damaged, delete it and run the feature again.
+        If the index turns out to be damaged, delete it and run the feature again. It also runs
+        again if a note changed on disk before the snapshot had read it.
         """
         try:
             try:
+                return question()
+            except DocumentChangedError:
+                self.reload_notes()
                 return question()
             except sqlite3.Error as error:
                 if not database.is_damage(error):

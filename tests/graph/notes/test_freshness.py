@@ -53,7 +53,7 @@ def reviewed(id, ledger, action="confirm", seen=None, now=None, note=NOTE):
 
 
 def verdict(code, seen=None, note=NOTE):
-    return judge(note, [reviewed("r1", Ledger([], [], []), "add", seen)], code)
+    return judge(note, [reviewed("r1", Ledger.of([], [], []), "add", seen)], code)
 
 
 @pytest.mark.parametrize(
@@ -101,38 +101,38 @@ def test_only_recorded_dependencies_are_compared():
 
 
 def test_a_superseded_receipt_no_longer_counts():
-    first = reviewed("r9", Ledger([], [], []), "add")
-    second = reviewed("r1", Ledger([NOTE], [], [first]), seen=record(BODY))
-    standing = Ledger([NOTE], [], [first, second]).standing("n1")
+    first = reviewed("r9", Ledger.of([], [], []), "add")
+    second = reviewed("r1", Ledger.of([NOTE], [], [first]), seen=record(BODY))
+    standing = Ledger.of([NOTE], [], [first, second]).standing("n1")
     assert standing == [second]
     assert judge(NOTE, standing, Code(f=SEEN)).state == "stale"
 
 
 def test_concurrent_receipts_both_stand_and_retiring_wins():
-    first = reviewed("r1", Ledger([], [], []), "add")
-    base = Ledger([NOTE], [], [first])
+    first = reviewed("r1", Ledger.of([], [], []), "add")
+    base = Ledger.of([NOTE], [], [first])
     ours, theirs = reviewed("r2", base, seen=record(BODY)), reviewed("r3", base)
-    merged = Ledger([NOTE], [], [first, ours, theirs])
+    merged = Ledger.of([NOTE], [], [first, ours, theirs])
     assert [judge(NOTE, merged.standing("n1"), Code(f=f)).state for f in (SEEN, BODY)] == [
         "fresh",
         "fresh",
     ]
-    assert Ledger([NOTE], [], [first, ours, reviewed("r4", base, "retire")]).notes == {}
+    assert Ledger.of([NOTE], [], [first, ours, reviewed("r4", base, "retire")]).notes == {}
 
 
 def test_accepting_refuses_code_that_changed_since_the_proposal():
     with pytest.raises(TruemapError, match="changed since patch"):
-        reviewed("r1", Ledger([], [], []), "add", now=record(BODY))
+        reviewed("r1", Ledger.of([], [], []), "add", now=record(BODY))
 
 
 def test_only_the_profiles_transitions_are_allowed():
     with pytest.raises(TruemapError, match="does not exist"):
-        reviewed("r1", Ledger([], [], []), "confirm")
+        reviewed("r1", Ledger.of([], [], []), "confirm")
     with pytest.raises(TruemapError, match="exists already"):
-        reviewed("r1", Ledger([NOTE], [], []), "add")
+        reviewed("r1", Ledger.of([NOTE], [], []), "add")
 
 
 def test_a_review_cut_short_after_its_receipt_counts_as_whole():
     patch = Patch(id="pr1", action="add", note="n1", content=NOTE.content)
-    ledger = Ledger([], [patch], [reviewed("r1", Ledger([], [], []), "add")])
+    ledger = Ledger.of([], [patch], [reviewed("r1", Ledger.of([], [], []), "add")])
     assert (ledger.notes, ledger.pending) == ({"n1": NOTE}, {})

@@ -1,14 +1,13 @@
 """The committed store: one text file for each document under `.truemap/`."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from truemap_graph.documents.notes import Note, Patch, Receipt
 from truemap_graph.errors import TruemapError, UnreadableError
-from truemap_graph.notes.ledger import Ledger
 from truemap_graph.notes.text_formats import (
     FormatError,
     decode,
@@ -22,7 +21,7 @@ from truemap_graph.notes.text_formats import (
     parse_toml,
 )
 from truemap_graph.store.committed.journal import JOURNAL, Changes, format_journal, still_to_write
-from truemap_graph.store.files import LEFTOVERS, read_regular, stamp_of, write_atomically
+from truemap_graph.store.files import LEFTOVERS, read_regular, write_atomically
 
 if TYPE_CHECKING:
     from truemap_graph.documents.sharing import Publication
@@ -34,10 +33,7 @@ MAX_DOCUMENT_BYTES = 2_000_000
 
 NOTES, PATCHES, RECEIPTS = ".truemap/notes", ".truemap/patches", ".truemap/receipts"
 PUBLIC, SETTLED = ".truemap/public", ".truemap/settled"
-_SUFFIXES = {NOTES: ".md", PATCHES: ".toml", RECEIPTS: ".toml", PUBLIC: ".toml", SETTLED: ".toml"}
-_MOST_READINGS = 3
-
-D = TypeVar("D", Note, Patch, Receipt, "Publication")
+SUFFIXES = {NOTES: ".md", PATCHES: ".toml", RECEIPTS: ".toml", PUBLIC: ".toml", SETTLED: ".toml"}
 
 
 class InvalidFile(NamedTuple):
@@ -47,56 +43,62 @@ class InvalidFile(NamedTuple):
     line: int
     message: str
 
+    @classmethod
+    def at(cls, path: str, line: int, message: str) -> "InvalidFile":
+        """For a path that may not be UTF-8."""
+        return cls(os.fsencode(path).decode(errors="replace"), line, message)
+
 
 def path_of(folder: str, id: str) -> str:
-    return f"{folder}/{id}{_SUFFIXES[folder]}"
+    return f"{folder}/{id}{SUFFIXES[folder]}"
+
+
+def id_in(folder: str, name: str) -> str:
+    """The id of the document in a file with some name. Empty if that is not a document's name."""
+    id, suffix = os.path.splitext(name)
+    if suffix.lower() != SUFFIXES[folder] or id.startswith("."):
+        return ""
+    if suffix != SUFFIXES[folder]:
+        raise FormatError(f"the file's name must end in {SUFFIXES[folder]}")
+    return id
+
+
+def parse_document(folder: str, id: str, content: bytes) -> Note | Patch | Receipt:
+    parse = parse_note if folder == NOTES else parse_patch if folder == PATCHES else parse_receipt
+    return parse(id, decode(content))
 
 
 class ProjectStore:
+    """Writes documents. `LedgerStore` extends it to read notes, patches and receipts."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._parsed: dict[str, tuple[str, object]] = {}
-
-    def load(self, overlays: Mapping[str, bytes]) -> tuple[Ledger, list[InvalidFile]]:
-        """Read every document, from an editor's buffer where there is one."""
-        for _ in range(_MOST_READINGS):
-            before = self._last_journal()
-            unwritten, invalid = self._unwritten()
-            patches = list(self._read(PATCHES, parse_patch, unwritten, overlays, invalid))
-            notes = list(self._read(NOTES, parse_note, unwritten, overlays, invalid))
-            receipts = list(self._read(RECEIPTS, parse_receipt, unwritten, overlays, invalid))
-            # Otherwise another process changed several files meanwhile, and this may be half of it.
-            if self._last_journal() == before:
-                break
-        return Ledger(notes, patches, receipts), invalid
-
-    def misplaced_notes(self) -> dict[str, str]:
-        """By id, the note files that lie elsewhere in `.truemap/` than where notes are read."""
-        found = {}
-        is_link = (self._root / ".truemap").is_symlink()
-        for folder, _, names in () if is_link else os.walk(self._root / ".truemap"):
-            home = Path(folder).relative_to(self._root).as_posix()
-            for name in (each for each in names if home != NOTES and each.endswith(".md")):
-                with suppress(FormatError, UnreadableError):
-                    id = name.removesuffix(".md")
-                    parse_note(id, decode(read_regular(Path(folder, name), MAX_DOCUMENT_BYTES)))
-                    found[id] = os.fsencode(f"{home}/{name}").decode(errors="replace")
-        return found
 
     def publications(self) -> tuple[list["Publication"], list[InvalidFile]]:
         from truemap_graph.documents.sharing import Publication
 
-        def parse(id: str, text: str) -> Publication:
-            return parse_toml(Publication, text, id=id)
-
         unwritten, invalid = self._unwritten()
-        return list(self._read(PUBLIC, parse, unwritten, {}, invalid)), invalid
+        try:
+            names = set(self._names(PUBLIC))
+        except (OSError, TruemapError) as error:
+            return [], [*invalid, InvalidFile(PUBLIC, 1, getattr(error, "strerror", str(error)))]
+        names.update(name for home, name in map(os.path.split, unwritten) if home == PUBLIC)
+        found = []
+        for name in sorted(names):
+            path = f"{PUBLIC}/{name}"
+            try:
+                if unwritten.get(path, b"") is not None and (id := id_in(PUBLIC, name)):
+                    text = decode(self._content(unwritten, path))
+                    found.append(parse_toml(Publication, text, id=id))
+            except (FormatError, UnreadableError) as error:
+                invalid.append(InvalidFile.at(path, getattr(error, "line", 1), str(error)))
+        return found, invalid
 
     def settled_suggestions(self) -> set[str]:
         """The ids of the suggestions that were accepted or dismissed. Only file names count."""
         with _reported(SETTLED, "read"):
             names = self._names(SETTLED)
-        return {name.partition(".")[0] for name in names if name.endswith(_SUFFIXES[SETTLED])}
+        return {name.partition(".")[0] for name in names if name.endswith(SUFFIXES[SETTLED])}
 
     def change(
         self, written: Iterable["Written"] = (), deleted: Iterable[str] = ()
@@ -120,8 +122,8 @@ class ProjectStore:
         return ()
 
     def tidy(self) -> None:
-        """Finish a killed writer's change, and clean up after a merge. Only one writer may run."""
-        for folder in (".truemap", *_SUFFIXES):
+        """Finish a killed writer's change. Only one writer may run."""
+        for folder in (".truemap", *SUFFIXES):
             with suppress(OSError, TruemapError):
                 self._refuse_links(folder)
                 for path in (self._root / folder).glob(LEFTOVERS):
@@ -133,10 +135,6 @@ class ProjectStore:
             for folder in dict.fromkeys(map(os.path.dirname, unwritten)):
                 self._prepare(folder)
             self._apply({**unwritten, JOURNAL: None})
-        unfinished = self.load({})[0].unfinished
-        for patch, note in unfinished:
-            self.change([note] if note else [])
-            self.change(deleted=[path_of(PATCHES, patch.id)])
 
     def _apply(self, changes: Changes) -> None:
         for path, data in changes.items():
@@ -170,79 +168,14 @@ class ProjectStore:
             advice = "it records an interrupted change; restore it, or delete it to give that up"
             return {}, [InvalidFile(JOURNAL, error.line, f"{error}; {advice}")]
 
-    def _last_journal(self) -> int:
-        """When a journal was last created or deleted."""
-        with suppress(OSError):
-            return os.lstat(self._root / ".truemap").st_mtime_ns
-        return 0
-
-    def _read(
-        self,
-        folder: str,
-        parse: Callable[[str, str], D],
-        unwritten: Changes,
-        overlays: Mapping[str, bytes],
-        invalid: list[InvalidFile],
-    ) -> Iterator[D]:
-        try:
-            names = set(self._names(folder))
-        except (OSError, TruemapError) as error:
-            invalid.append(InvalidFile(folder, 1, getattr(error, "strerror", str(error))))
-            return
-        names.update(name for home, name in map(os.path.split, unwritten) if home == folder)
-        for name in sorted(names):
-            id, suffix = os.path.splitext(name)
-            path = f"{folder}/{os.fsencode(name).decode(errors='replace')}"
-            is_deleted = unwritten.get(path, b"") is None
-            if suffix.lower() != _SUFFIXES[folder] or id.startswith(".") or is_deleted:
-                continue
-            try:
-                if suffix != _SUFFIXES[folder]:
-                    raise FormatError(f"the file's name must end in {_SUFFIXES[folder]}")
-                if (data := overlays.get(path, unwritten.get(path))) is not None:
-                    yield parse(id, decode(data))
-                else:
-                    yield self._saved(f"{folder}/{name}", id, parse)
-            except FormatError as error:
-                invalid.append(InvalidFile(path, error.line, str(error)))
-            except (UnreadableError, OSError) as error:
-                # Another process may have just reviewed the patch.
-                if os.path.lexists(self._root / folder / name):
-                    invalid.append(InvalidFile(path, 1, str(error)))
-
     def _names(self, folder: str) -> list[str]:
         self._refuse_links(folder)
         with suppress(FileNotFoundError):
             return os.listdir(self._root / folder)
         return []
 
-    def _saved(self, path: str, id: str, parse: Callable[[str, str], D]) -> D:
-        file = f"{self._root}/{path}"
-        stamp = stamp_of(os.lstat(file))
-        known_stamp, known = self._parsed.get(path, ("", None))
-        if stamp and stamp == known_stamp:
-            return cast(D, known)
-        document = parse(id, decode(read_regular(file, MAX_DOCUMENT_BYTES)))
-        self._parsed[path] = (stamp, document)
-        return document
-
-
-class CommittedStore(ProjectStore):
-    """The documents among some files, by path, such as those of a commit. For reading only."""
-
-    def __init__(self, root: Path, files: Mapping[str, bytes]) -> None:
-        super().__init__(root)
-        self._files = files
-
-    def misplaced_notes(self) -> dict[str, str]:
-        elsewhere = (path for path in self._files if os.path.dirname(path) != NOTES)
-        return {Path(path).stem: path for path in elsewhere if path.endswith(".md")}
-
-    def _unwritten(self) -> tuple[Changes, list[InvalidFile]]:
-        return self._files, []
-
-    def _names(self, folder: str) -> list[str]:
-        return []
+    def _content(self, unwritten: Changes, path: str) -> bytes:
+        return unwritten.get(path) or read_regular(f"{self._root}/{path}", MAX_DOCUMENT_BYTES)
 
 
 def _formatted(document: "Written") -> tuple[str, bytes]:

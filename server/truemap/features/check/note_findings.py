@@ -1,6 +1,7 @@
 """Turns verdicts on notes into findings."""
 
 from collections.abc import Collection, Iterator, Sequence
+from posixpath import basename, dirname
 
 from truemap.features.code.locate import definitions_of
 from truemap.features.code.named_code import Mentions, members_in
@@ -37,11 +38,11 @@ def findings(snapshot: Snapshot, paths: Collection[str] | None) -> Iterator[Find
                 yield finding
 
 
-def _near(notebook: Notebook, paths: Collection[str]) -> set[Note]:
-    notes = notebook.ledger.notes.values()
-    open_notes = {note for note in notes if path_of(NOTES, note.id) in paths}
+def _near(notebook: Notebook, paths: Collection[str]) -> list[Note]:
+    files = (path for path in paths if dirname(path) == NOTES and path.endswith(".md"))
+    ids = {basename(path).removesuffix(".md") for path in files}
     code = (path for path in paths if notebook.files.exists(path))
-    return open_notes.union(*map(notebook.near, code))
+    return notebook.notes_among(ids.union(*map(notebook.places.near, code)))
 
 
 def findings_about(snapshot: Snapshot, notebook: Notebook, note: Note) -> Iterator[Finding]:

@@ -88,7 +88,7 @@ def is_enforced(notebook: Notebook, note: Note) -> bool:
 
 def _rules(snapshot: Snapshot) -> Iterator[tuple[Note, Rule]]:
     notebook = notebook_of(snapshot)
-    for note in notebook.ledger.notes.values():
+    for note in notebook.of_kind("rule"):
         if note.rule and is_enforced(notebook, note):
             yield note, Rule(note.rule, notebook.anchors(note))
 

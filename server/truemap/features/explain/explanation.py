@@ -129,7 +129,9 @@ def describe(snapshot: Snapshot, ref: Ref, most_relying: int = 4) -> Explanation
         owners=owners,
         notes=tuple(notebook.governing(ref)),
         notes_within=tuple(notebook.within(ref)),
-        relied_on_by=tuple(map(notebook.view, relying[:most_relying])),
+        relied_on_by=tuple(
+            notebook.view(notebook.ledger.notes[id]) for id in relying[:most_relying]
+        ),
         relied_on_by_count=len(relying),
         guard_of=tuple(map(notebook.view, guarded[:_MOST_RELYING])),
         source_notes=(*source_notes(snapshot, ref), *instruction_notes(snapshot.files, ref.path)),

@@ -81,8 +81,8 @@ def _noted(notebook: Notebook) -> dict[Ref, list[Owner]]:
 
     def gather() -> dict[Ref, list[Owner]]:
         noted: dict[Ref, list[Owner]] = {}
-        for _, note in sorted(notebook.ledger.notes.items()):
-            if note.kind == "owner" and notebook.verdict(note).state != "unreviewed":
+        for note in notebook.of_kind("owner"):
+            if notebook.verdict(note).state != "unreviewed":
                 for anchor in notebook.anchors(note):
                     noted.setdefault(anchor, []).extend(_named_in(note))
         return noted

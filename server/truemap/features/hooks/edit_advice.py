@@ -48,16 +48,16 @@ def before_edit(
             _keep(snapshot, key, findings)
     edited = [Ref(path)] if refs is None else [ref for ref in refs if ref.name]
     given = {view.id for view in views}
-    relying = (note for ref in edited for note in notes_relying_on(notebook, ref))
-    invariants = list(
-        {n.id: n for n in relying if n.kind == "invariant" and n.id not in given}.values()
-    )
+    relying = dict.fromkeys(id for ref in edited for id in notes_relying_on(notebook, ref))
+    wanted = notebook.ids_of_kind("invariant") - given
+    invariants = [id for id in relying if id in wanted]
+    listed = (notebook.ledger.notes[id] for id in invariants[:_MOST_RELYING])
     guard_of = {n.id: n for ref in refs or [Ref(path)] for n in _guarded_by(notebook, ref, refs)}
     return EditAdvice(
         guard_of=with_changed_lines(
             snapshot, map(notebook.view, list(guard_of.values())[:_MOST_RELYING])
         ),
-        relied_on_by=with_changed_lines(snapshot, map(notebook.view, invariants[:_MOST_RELYING])),
+        relied_on_by=with_changed_lines(snapshot, map(notebook.view, listed)),
         left_out=len(invariants[_MOST_RELYING:]),
         notes=with_changed_lines(
             snapshot, {view.id: view for view in views if view.kind == "invariant"}.values()
@@ -161,7 +161,8 @@ def _findings_by_place(snapshot: Snapshot, path: str) -> dict[str, list[Finding]
 
 def _of_relying_notes(snapshot: Snapshot, path: str) -> Iterator[Finding]:
     notebook = notebook_of(snapshot)
-    for note in notes_affected_by(notebook, path)[:_MOST_RELYING]:
+    for id in notes_affected_by(notebook, path)[:_MOST_RELYING]:
+        note = notebook.ledger.notes[id]
         anchors = notebook.verdict(note).anchors
         affected = {anchor.ref for anchor in anchors if anchor.causes}
         for finding in note_findings.findings_about(snapshot, notebook, note):

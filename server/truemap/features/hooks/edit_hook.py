@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -92,13 +93,14 @@ def _advice_by_file(edit: Edit, role: str) -> Iterator["EditAdvice"]:
             continue
         from truemap.features.hooks.edit_advice import after_edit, before_edit, team_instructions
 
-        snapshot = workspace.snapshot()
         if may_advise and edit.moment == "before":
-            yield before_edit(snapshot, path, passages, edit.session)
+            yield workspace.answer(
+                partial(workspace.query, before_edit, path, passages, edit.session)
+            )
         elif may_advise:
-            yield after_edit(snapshot, path, edit.session)
+            yield workspace.answer(partial(workspace.query, after_edit, path, edit.session))
         if missing:
-            yield team_instructions(snapshot, path, rules.claim(missing))
+            yield team_instructions(workspace.snapshot(), path, rules.claim(missing))
         workspace.contents.flush()
 
 

@@ -86,7 +86,7 @@ def missing_notes(snapshot: Snapshot, base: str = "") -> list[MissingNote]:
         except GitError as error:
             if isinstance(error, PartialCloneError) and commit == base:
                 raise
-    misplaced = snapshot.files.memo("misplaced notes", snapshot.project.misplaced_notes)
+    misplaced = notebook.documents.source.misplaced_notes()
     return [
         MissingNote(id, anchors.get(id, ()), misplaced.get(id, ""))
         for id in sorted({*anchors, *filter(is_missing, misplaced)})
@@ -120,11 +120,18 @@ def _lost_since(
     """The anchors of the missing notes that were live and reviewed at a commit."""
     git, memo = snapshot.git, snapshot.files.disk.memo
     listing = ("ls-tree", "-z", "--name-only", commit, "--", f"{NOTES}/")
-    names = memo(("note files", commit), lambda: paths_in(git.run(*listing)))
-    ids = [os.path.basename(name).removesuffix(".md") for name in names if name.endswith(".md")]
-    if not (lost := list(filter(is_missing, ids))):
+
+    def committed() -> set[str]:
+        names = (name.rpartition("/")[2] for name in paths_in(git.run(*listing)))
+        return {name.removesuffix(".md") for name in names if name.endswith(".md")}
+
+    unread = memo(("note files", commit), committed).difference(
+        notebook_of(snapshot).ledger.written
+    )
+    if not (lost := list(filter(is_missing, unread))):
         return {}
-    then = memo(("ledger", commit), lambda: documents_at(snapshot.git, commit).load({})[0])
+    store = snapshot.project
+    then = memo(("ledger", commit), lambda: documents_at(git, commit, store).ledger)
     retirements = memo(("retired since", commit), lambda: retirements_since(git, commit))
     retired = {each.note for each in retirements}
     return {

@@ -36,11 +36,6 @@ def equal_code(code: Code, files: FileSet, record: AnchorRecord) -> Iterator[Ref
             yield candidate
 
 
-def may_hold(files: FileSet, path: str, record: AnchorRecord) -> bool:
-    """Whether a file may hold the recorded code. It parses nothing."""
-    return has_landmarks(files.memo(("source", path), _source, files, path), record.landmarks)
-
-
 def _may_share_logic(code: Code, files: FileSet, candidate: Ref, record: AnchorRecord) -> bool:
     """A cheap test before computing `logic`, which parses a whole file again. If the recorded
     code still exists, a candidate with a different number of calls is ruled out."""

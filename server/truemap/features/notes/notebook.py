@@ -1,22 +1,27 @@
 """A scope's notes with their verdicts, and which of them concern a piece of code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 from truemap.features.code.resource_users import touches_in, users_of
 from truemap.features.notes.anchored_code import AnchoredCode
-from truemap.features.notes.moved_code import may_hold
 from truemap.features.notes.old_receipts import needs_upgrade, upgraded
+from truemap.features.notes.places import Places
+from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.fingerprint_tasks import Part, fingerprint_ahead
 from truemap.workspace.files.sparse import omits_notes, omitted_notes_message
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.freshness import Freshness
-from truemap_graph.documents.notes import Note, Receipt
+from truemap_graph.documents.notes import Note, NoteKind, Receipt
 from truemap_graph.errors import TruemapError, UnknownRefError
 from truemap_graph.notes.freshness import judge
-from truemap_graph.notes.ledger import Ledger
 from truemap_graph.refs import Ref
+from truemap_graph.store.committed.documents import Documents
 from truemap_graph.store.committed.project import NOTES, InvalidFile, path_of
+
+_lost_refs: WeakKeyDictionary[Contents, dict[str, tuple[object, bool]]] = WeakKeyDictionary()
+"""For each workspace, what `Places` remembers from one snapshot to the next."""
 
 
 def notebook_of(snapshot: Snapshot) -> "Notebook":
@@ -27,9 +32,8 @@ def notebook_of(snapshot: Snapshot) -> "Notebook":
         if omits_notes(snapshot.files.disk):
             # Part of the documents would give wrong verdicts.
             omitted = InvalidFile(NOTES, 1, omitted_notes_message(snapshot.git.prefix()))
-            return Notebook(snapshot, Ledger((), (), ()), [omitted])
-        ledger, invalid = snapshot.project.load(snapshot.files.overlays)
-        return Notebook(snapshot, ledger.for_role(snapshot.role), invalid)
+            return Notebook(snapshot, Documents.empty([omitted]))
+        return Notebook(snapshot, snapshot.documents)
 
     return snapshot.files.memo(("notebook", snapshot.role), load)
 
@@ -56,12 +60,15 @@ def whole_notebook(snapshot: Snapshot) -> "Notebook":
 class Notebook:
     """The notes of one snapshot. A verdict is computed when first asked for, and then kept."""
 
-    def __init__(self, snapshot: Snapshot, ledger: Ledger, invalid: Sequence[InvalidFile]) -> None:
+    def __init__(self, snapshot: Snapshot, documents: Documents) -> None:
         self._snapshot = snapshot
         self.files = snapshot.files
-        self.ledger = ledger
-        self.invalid = invalid
+        self.documents = documents
+        self.ledger = documents.ledger_for(snapshot.role)
+        self.lookup = documents.lookup
+        self.invalid = documents.invalid
         self.code = AnchoredCode(snapshot.files)
+        self.places = Places(self.lookup, self.code, _lost_refs.setdefault(snapshot.contents, {}))
         self._verdicts: dict[str, Freshness] = {}
 
     def note(self, id: str) -> Note:
@@ -145,23 +152,19 @@ class Notebook:
             )
         ]
 
-    def near(self, path: str) -> Iterator[Note]:
+    def near(self, path: str) -> list[Note]:
         """The notes that may be on, above or beneath a path, or guarded there. It judges none."""
-        here = Ref(path)
-        for note in self.ledger.notes.values():
-            written = [Ref(self.code.ref(anchor).path) for anchor in (*note.anchors, *note.guards)]
-            related = any(each.contains(here) or here.contains(each) for each in written)
-            if related or self._may_have_moved(note, written, here):
-                yield note
+        return self.notes_among(self.places.near(path))
 
-    def _may_have_moved(self, note: Note, written: list[Ref], here: Ref) -> bool:
-        if not all(self.files.exists(each.path) for each in written):
-            return True
-        records = (each for r in self.ledger.standing(note.id) for each in r.anchors)
-        return any(
-            each.landmarks and (here.is_folder or may_hold(self.code.files, here.path, each))
-            for each in records
-        )
+    def notes_among(self, ids: Iterable[str]) -> list[Note]:
+        """Those of some notes that are live and visible, in the order of their ids."""
+        return [self.ledger.notes[id] for id in sorted(set(ids)) if id in self.ledger.notes]
+
+    def of_kind(self, kind: NoteKind) -> list[Note]:
+        return self.notes_among(self.ids_of_kind(kind))
+
+    def ids_of_kind(self, kind: NoteKind) -> frozenset[str]:
+        return self.lookup.ids("kind", (kind,))
 
     def _touches(self, ref: Ref, resource: Ref) -> bool:
         if resource.is_route:

@@ -22,9 +22,10 @@ def prune(workspace: Workspace) -> PruneReport:
             "there is no main or master)"
         )
     with editing_notes(workspace):
-        ledger, invalid = workspace.project.load({})
+        documents = workspace.project.load({})
+        ledger = documents.ledger
         # A file that cannot be read may be the very one that needs a receipt.
-        for path, line, message in invalid:
+        for path, line, message in documents.invalid:
             raise TruemapError(f"{path}:{line}: {message}; fix that file before pruning")
         spared = _notes_changed_elsewhere(ledger, _changed_on_open_branches(workspace.git))
         # Its receipts are what shows that a note is missing.

@@ -1,7 +1,7 @@
 """A workspace as some commit has it, read from git without checking anything out."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from io import BufferedIOBase, BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,7 +16,8 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.store.files import SYMLINK
 
 if TYPE_CHECKING:
-    from truemap_graph.store.committed.project import ProjectStore
+    from truemap_graph.store.committed.documents import Documents
+    from truemap_graph.store.committed.ledger_store import LedgerStore
 
 _LINK_MODE = "120000"
 _FEW_FILES = 4
@@ -46,14 +47,13 @@ def blobs_at(git: Git, commit: str, within: str = "") -> dict[str, Blob]:
     return blobs
 
 
-def documents_at(git: Git, commit: str) -> "ProjectStore":
+def documents_at(git: Git, commit: str, work_tree: "LedgerStore") -> "Documents":
     """The notes, patches and receipts of a commit."""
-    from truemap_graph.store.committed.project import MAX_DOCUMENT_BYTES, CommittedStore
-
-    blobs = blobs_at(git, commit, ".truemap").items()
-    ids = {path: blob.id for path, blob in blobs if blob.size <= MAX_DOCUMENT_BYTES}
-    sources = read_blobs(git, list(ids.values()))
-    return CommittedStore(git.root, dict(zip(ids, sources, strict=True)))
+    # Asking for sizes, as `blobs_at` does, would make git open every blob.
+    entries = paths_in(git.run("ls-tree", "-r", "-z", commit, "--", ".truemap"))
+    split = (entry.partition("\t") for entry in entries)
+    blobs = {path: about.rpartition(" ")[2] for about, _, path in split if " blob " in about}
+    return work_tree.at_commit(blobs, partial(read_blobs, git))
 
 
 class CommitDisk(Disk):

@@ -1,0 +1,112 @@
+"""Finds the ids of the notes at a place in the code, and of those whose code is gone.
+
+It asks the index of the notes, so it reads none of them.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Literal
+
+from truemap.features.code.resource_users import touches_in
+from truemap.features.notes.anchored_code import AnchoredCode
+from truemap_analyzers.fingerprints.landmarks import landmarks_in
+from truemap_graph.errors import UnreadableError
+from truemap_graph.notes.lookup import Lookup, place_of
+from truemap_graph.refs import Ref
+
+
+class Places:
+    def __init__(
+        self, lookup: Lookup, code: AnchoredCode, lost_when_saved: dict[str, tuple[object, bool]]
+    ) -> None:
+        """`lost_when_saved` outlasts the snapshot. By ref, it has the stamp that its file had, and
+        whether the ref was gone then."""
+        self._lookup = lookup
+        self._code = code
+        self._files = code.files
+        self._lost_when_saved = lost_when_saved
+
+    def written_around(
+        self, topic: Literal["anchor", "guard"], path: str
+    ) -> Iterator[tuple[Ref, str]]:
+        """Each anchor or guard that a note spells on, above or beneath a path, with the note."""
+        here = Ref(path)
+        for (text,), ids in self._lookup.rows_around(topic, path):
+            ref = self._code.ref(text)
+            if Ref(ref.path).contains(here) or here.contains(Ref(ref.path)):
+                yield from ((ref, id) for id in ids)
+
+    def near(self, path: str) -> set[str]:
+        """The notes that may be on, above or beneath a path, or guarded there."""
+
+        def search() -> set[str]:
+            written = (*self.written_around("anchor", path), *self.written_around("guard", path))
+            return {*(id for _, id in written), *self._on_resources(path), *self._moved_to(path)}
+
+        return self._files.memo(("notes near", path, self._lookup), search)
+
+    def with_lost_anchors(self, suffixes: tuple[str, ...]) -> set[str]:
+        """The notes with an anchor that is gone from a file with one of some suffixes."""
+        files, lookup = self._files, self._lookup
+
+        def lost_at(place: str) -> list[str]:
+            return [
+                id
+                for (ref,), ids in lookup.rows("anchor", place).items()
+                if self._code.ref(ref).path.lower().endswith(suffixes)
+                and not self._code.ref(ref).is_folder
+                and self._is_lost(ref)
+                for id in ids
+            ]
+
+        # Saved files are looked at once, so that a keystroke costs only the open ones.
+        saved = files.disk.memo(("lost anchors", lookup, suffixes), dict[str, list[str]])
+        opened = set(map(place_of, files.overlays))
+        found: set[str] = set()
+        for place in lookup.places("anchor"):
+            if place not in opened and place not in saved:
+                saved[place] = lost_at(place)
+            found.update(lost_at(place) if place in opened else saved[place])
+        return found
+
+    def _on_resources(self, path: str) -> Iterator[str]:
+        """The notes on a resource that a file uses or used. Only a search of all files can say that
+        of a route."""
+        if not (rows := self._lookup.rows("resource")):
+            return
+        is_file = path in self._files.listing.stamps
+        used = {each.target for each in touches_in(self._files, path)} if is_file else set()
+        for (text,), ids in rows.items():
+            resource = self._code.ref(text)
+            if Ref(path).is_folder or resource.is_route or resource in used:
+                yield from ids
+        for _, ids in self._lookup.rows_around("user", path):
+            yield from ids
+
+    def _moved_to(self, path: str) -> Iterator[str]:
+        """The notes whose code is gone from where it was, and may be at a path now."""
+        present = None if Ref(path).is_folder else self._landmarks_in(path)
+        for place in self._lookup.places("landmarks"):
+            for (ref, landmarks), ids in self._lookup.rows("landmarks", place).items():
+                if (present is None or present.issuperset(landmarks)) and self._is_lost(ref):
+                    yield from ids
+
+    def _landmarks_in(self, path: str) -> set[str]:
+        with suppress(UnreadableError):
+            return landmarks_in(self._files.content(path).source)
+        return set()
+
+    def _is_lost(self, ref: str) -> bool:
+        files, path = self._files, self._code.ref(ref).path
+
+        def look() -> bool:
+            return self._code.look(ref, "exists").exists is False
+
+        if path in files.overlays:
+            return look()
+        if not (stamp := files.listing.stamps.get(path)):
+            return files.disk.memo(("is lost", ref), look)
+        version = (stamp, files.disk.sealed)
+        if self._lost_when_saved.get(ref, (None,))[0] != version:
+            self._lost_when_saved[ref] = (version, look())
+        return self._lost_when_saved[ref][1]
