@@ -95,6 +95,8 @@ class FileFacts(NamedTuple):
     flows: tuple[Flow, ...] = ()
     routing: Any = None
     """The HTTP routes that it declares or requests, as the analyzers' `Routing`, or None."""
+    generated: bool = False
+    """Whether it has a code generator's header."""
 
 
 class Link(NamedTuple):

@@ -41,7 +41,7 @@ def unpack(packed: bytes) -> Any:
 
 
 def unpack_facts(packed: bytes) -> FileFacts:
-    doc, definitions, references, problems, interface, flows, routing = unpack(packed)
+    doc, definitions, references, problems, interface, flows, routing, generated = unpack(packed)
     return FileFacts(
         doc,
         tuple(map(Definition._make, definitions)),
@@ -50,6 +50,7 @@ def unpack_facts(packed: bytes) -> FileFacts:
         interface,
         tuple(map(Flow._make, flows)),
         routing,
+        generated,
     )
 
 

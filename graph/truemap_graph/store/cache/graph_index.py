@@ -1,7 +1,7 @@
 """One workspace's derived graph in SQLite, and the questions that it answers."""
 
 import sqlite3
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from operator import itemgetter
 from pathlib import Path
@@ -11,7 +11,7 @@ from truemap_graph.facts import Definition
 from truemap_graph.profiles import ROUTE_EDGES
 from truemap_graph.refs import Ref
 from truemap_graph.store import database
-from truemap_graph.store.cache import constant_tables, graph_stamps, search_index
+from truemap_graph.store.cache import constant_tables, graph_stamps, search_index, shallow_files
 from truemap_graph.store.cache.constant_tables import definitions_in
 from truemap_graph.store.cache.content_cache import unpack
 
@@ -76,6 +76,10 @@ _SCHEMA = (
     " questions BLOB)",
     "CREATE INDEX resolutions_by_misses ON resolutions (unresolved_imports, unresolved_calls)",
 )
+_SCHEMA_OF_OTHER_MODULES = (
+    *(constant_tables.SCHEMA, graph_stamps.SCHEMA, shallow_files.SCHEMA),
+    *search_index.SCHEMA,
+)
 
 
 class GraphIndex:
@@ -83,12 +87,12 @@ class GraphIndex:
 
     def __init__(self, path: Path) -> None:
         self.connection: sqlite3.Connection = database.connect(
-            path, (*_SCHEMA, constant_tables.SCHEMA, graph_stamps.SCHEMA, *search_index.SCHEMA)
+            path, (*_SCHEMA, *_SCHEMA_OF_OTHER_MODULES)
         )
         self._memo: dict[Hashable, Any] = {}
         self._memo_generation: str | None = None
         self.resolve_edges: Callable[[GraphIndex, str], list[EdgeRow]] = lambda index, path: []
-        """Gives the edges of a file that is not linked. A snapshot sets it."""
+        """Gives the edges of a file that is shallow or not linked. A snapshot sets it."""
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute once for each state of the index."""
@@ -194,39 +198,43 @@ class GraphIndex:
         return [leaf for (leaf,) in self._all("SELECT DISTINCT leaf FROM symbols ORDER BY leaf")]
 
     def edges_into(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
-        """The edges that end at a ref or anywhere inside it."""
-        return self._edges("target_path", "target_name", ref, tuple(kinds), limit)
+        """The edges that end at a ref or anywhere inside it. Those of shallow files are resolved
+        now, unless they lie inside the ref's folder."""
+        kinds = tuple(kinds)
+        stored = self._edges("target_path", "target_name", ref, kinds, limit)
+        return _merged(stored, self._unstored_edges_into(ref, kinds), limit)
 
     def sources_into(self, ref: Ref) -> list[Ref]:
         """The sources of `edges_into`, each once, by path and line."""
         where, values = _within("target_path", "target_name", ref)
         rows = self._all(
-            f"SELECT path, source FROM edges JOIN files ON id = file WHERE {where}"
-            " GROUP BY file, source ORDER BY path, min(line), source",
+            f"SELECT path, min(line), source FROM edges JOIN files ON id = file WHERE {where}"
+            " GROUP BY file, source",
             *values,
         )
-        return list(map(Ref._make, rows))
+        rows += ((e.source.path, e.line, e.source.name) for e in self._unstored_edges_into(ref))
+        return list(dict.fromkeys(Ref(path, name) for path, _, name in sorted(rows)))
 
     def edges_from(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
-        """The edges that start at a ref or anywhere inside it. A file that is not linked is
-        resolved now, unless the ref is a folder."""
+        """The edges that start at a ref or anywhere inside it. A file that is shallow or not linked
+        is resolved now, unless the ref is a folder."""
         kinds = tuple(kinds)
-        edges = self._edges("path", "source", ref, kinds, limit)
+        stored = self._edges("path", "source", ref, kinds, limit)
         if ref.is_folder or (kinds and set(kinds) <= set(ROUTE_EDGES)):
-            return edges
-        if unstored := self.unstored_edges(ref.path):
-            edges += (
-                edge
-                for edge in unstored
-                if ref.contains(edge.source) and (not kinds or edge.kind in kinds)
-            )
-            edges.sort(key=lambda edge: (edge.line, edge.target, edge.source, edge.kind))
-        return edges if limit < 0 else edges[:limit]
+            return stored
+        unstored = self.unstored_edges(ref.path, kinds)
+        return _merged(stored, [edge for edge in unstored if ref.contains(edge.source)], limit)
 
-    def unstored_edges(self, path: str) -> list[EdgeRow]:
-        """The edges of a file that is read but not linked. Empty for any other."""
-        is_unlinked = self._all(f"SELECT 1 FROM files WHERE path = ? AND {_UNLINKED}", path)
-        return self.resolve_edges(self, path) if is_unlinked else []
+    def unstored_edges(self, path: str, kinds: Sequence[str] = ()) -> list[EdgeRow]:
+        """All edges of a file that is read but not linked, and the calls and uses of a shallow
+        one. Empty for any other."""
+        query = f"SELECT {_UNLINKED}, id IN shallow_files FROM files WHERE path = ?"
+        is_unlinked, is_shallow = (self._all(query, path) or [(False, False)])[0]
+        if is_shallow:
+            kinds = _deferred(kinds)
+        if not (is_unlinked or (is_shallow and kinds)):
+            return []
+        return [edge for edge in self.resolve_edges(self, path) if not kinds or edge.kind in kinds]
 
     def unlinked_paths(self) -> list[str]:
         return [path for (path,) in self._all(f"SELECT path FROM files WHERE {_UNLINKED}")]
@@ -269,8 +277,34 @@ class GraphIndex:
         )
         return [EdgeRow(Ref(*row[:2]), row[2], Ref(*row[3:5]), *row[5:]) for row in rows]
 
+    def _unstored_edges_into(self, ref: Ref, kinds: Sequence[str] = ()) -> list[EdgeRow]:
+        if not (kinds := _deferred(kinds)) or not self._all("SELECT 1 FROM shallow_files LIMIT 1"):
+            return []
+        shallow = self.memo("shallow files", lambda: shallow_files.ShallowFiles(self.connection))
+        return [
+            edge
+            for path in sorted(shallow.possible_users(ref, self.names_within))
+            for edge in self.resolve_edges(self, path)
+            if edge.kind in kinds and ref.contains(edge.target)
+        ]
+
     def _all(self, query: str, *values: object) -> list[Any]:
         return self.connection.execute(query, values).fetchall()
+
+
+def _deferred(kinds: Sequence[str]) -> list[str]:
+    """Of some kinds of edge, or of all if none is given, those that shallow files lack."""
+    return [kind for kind in shallow_files.DEFERRED_KINDS if not kinds or kind in kinds]
+
+
+def _merged(stored: list[EdgeRow], unstored: list[EdgeRow], limit: int) -> list[EdgeRow]:
+    """Both lists, in the order of stored edges."""
+    if not unstored:
+        return stored
+    edges = sorted(
+        stored + unstored, key=lambda e: (e.source.path, e.line, e.target, e.source, e.kind)
+    )
+    return edges if limit < 0 else edges[:limit]
 
 
 def _within(path: str, name: str, ref: Ref) -> tuple[str, tuple[str, ...]]:

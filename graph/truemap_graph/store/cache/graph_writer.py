@@ -14,6 +14,7 @@ from truemap_graph.store.cache.content_cache import pack, unpack
 from truemap_graph.store.cache.graph_index import IS_ROUTE_EDGE, EdgeRow, FileRow, GraphIndex
 from truemap_graph.store.cache.search_index import SearchIndex
 
+_LINKING_TABLES = ("method_sets", "resolutions", "shallow_files")
 _MOST_NAMES = 400_000
 """How many names of definitions are kept in memory for checking edges, at about 100 bytes each."""
 
@@ -28,6 +29,8 @@ class ResolvedFile(NamedTuple):
     method_sets: Sequence[MethodSetEntry] = ()
     routing: Any = None
     """Its HTTP routes and requests, from which the route edges of all files are derived."""
+    is_shallow: bool = False
+    """Whether its calls and uses are left out of `edges`, to be resolved on demand."""
 
 
 @contextmanager
@@ -81,7 +84,7 @@ class GraphWriter:
                 f"SELECT 1 FROM edges WHERE file = ? AND {IS_ROUTE_EDGE}", (file,)
             ).fetchone()
         )
-        for table in ("symbols", "constant_tables", "edges", "method_sets", "resolutions"):
+        for table in ("symbols", "constant_tables", "edges", *_LINKING_TABLES):
             self._connection.execute(f"DELETE FROM {table} WHERE file = ?", (file,))
         self.search.remove(file)
         self._connection.execute("DELETE FROM files WHERE id = ?", (file,))
@@ -112,8 +115,8 @@ class GraphWriter:
         """Drop a file's edges, but for those of routes, until `set_edges` gives it new ones."""
         file, execute = self._id(path), self._connection.execute
         execute(f"DELETE FROM edges WHERE file = ? AND NOT {IS_ROUTE_EDGE}", (file,))
-        execute("DELETE FROM method_sets WHERE file = ?", (file,))
-        execute("DELETE FROM resolutions WHERE file = ?", (file,))
+        for table in _LINKING_TABLES:
+            execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
     def set_edges(self, resolved: ResolvedFile) -> None:
         """Link a file that has no edges, after all files that they may end in are added. One that
@@ -137,6 +140,8 @@ class GraphWriter:
             "INSERT INTO resolutions VALUES (?, ?, ?, ?)",
             (file, resolved.unresolved_imports, resolved.unresolved_calls, resolved.questions),
         )
+        if resolved.is_shallow:
+            self._connection.execute("INSERT INTO shallow_files VALUES (?)", (file,))
 
     def routing(self) -> dict[str, Any]:
         """The `routing` of each file that has any."""

@@ -14,8 +14,8 @@ _ENTRIES = (
 
 def base_edges(index: GraphIndex, path: str) -> list[EdgeRow]:
     """The edges from a file's types to their bases, in the order that they are written."""
-    if unstored := index.unstored_edges(path):
-        return [edge for edge in unstored if edge.kind in _SUBTYPING_KINDS]
+    if unstored := index.unstored_edges(path, _SUBTYPING_KINDS):
+        return unstored
     rows = index.connection.execute(
         "SELECT source, kind, target_path, target_name, how, line FROM files CROSS JOIN edges"
         f" ON id = file WHERE path = ? AND {_SUBTYPING} ORDER BY edges.rowid",

@@ -4,8 +4,9 @@ import re
 
 from truemap.features.code.domains import domain_of
 from truemap.workspace.snapshot import Snapshot
-from truemap_analyzers.layout.domains import INHERITED_KINDS, says_it_is_generated
+from truemap_analyzers.layout.domains import INHERITED_KINDS
 from truemap_analyzers.layout.file_kinds import file_kind
+from truemap_analyzers.layout.foreign_code import FOREIGN_KINDS, says_it_is_generated
 from truemap_analyzers.prose.code_words import is_code
 from truemap_graph.refs import parent_folder
 
@@ -15,8 +16,6 @@ _USES_TEST_FRAMEWORK = {
     "rs": re.compile(r"\A(?![\s\S]*\npub )[\s\S]*\n#\[(?:\w+::)?test\b"),
 }
 """By suffix, what shows that a file with an ordinary name holds only tests or their helpers."""
-_IN_DEPS = re.compile(r"deps/[^/]+/")
-_OF_A_LIBRARY = re.compile(r"(?i)/(?:(?:licen[cs]e|copying)[^/]*|include/)$")
 
 
 def is_own_code(snapshot: Snapshot, path: str) -> bool:
@@ -26,8 +25,6 @@ def is_own_code(snapshot: Snapshot, path: str) -> bool:
         if not is_code(path) or file_kind(path) != "source":
             return False
         if domain_of(snapshot, parent_folder(path)).kind in INHERITED_KINDS:
-            return False
-        if _is_copied_dependency(snapshot, path):
             return False
         text = snapshot.files.text(path)
         if text is None or says_it_is_generated(text):
@@ -41,13 +38,4 @@ def is_own_code(snapshot: Snapshot, path: str) -> bool:
 def is_foreign(snapshot: Snapshot, path: str) -> bool:
     """Whether a file of any kind is generated or vendored."""
     kinds = {file_kind(path), domain_of(snapshot, parent_folder(path)).kind}
-    return not kinds.isdisjoint(("generated", "vendored")) or _is_copied_dependency(snapshot, path)
-
-
-def _is_copied_dependency(snapshot: Snapshot, path: str) -> bool:
-    """Whether it is in a `deps/NAME/` that has its own licence or C headers, beside the product's
-    source. Some projects keep their own code in `deps/`."""
-    folder = _IN_DEPS.match(path)
-    if not folder or not any(map(snapshot.files.exists, ("src/", "lib/"))):
-        return False
-    return any(map(_OF_A_LIBRARY.search, snapshot.files.children(folder[0])))
+    return not kinds.isdisjoint(FOREIGN_KINDS)

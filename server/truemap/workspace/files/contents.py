@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from truemap_analyzers.language import Anchors, Language
 from truemap_analyzers.languages.notebook import SUFFIX as NOTEBOOK
+from truemap_analyzers.parsing.source import as_text
 from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import Definition, FileFacts
 from truemap_graph.fingerprint import Fingerprint
@@ -68,6 +69,8 @@ def analyze(language: Language | None, source: bytes) -> tuple[FileFacts, str]:
     """A file's facts, and the reason if they are incomplete. A failure affects only this file."""
     if language is None:
         return FileFacts(), ""
+    from truemap_analyzers.layout.foreign_code import HEADER_LENGTH, says_it_is_generated
+
     try:
         facts = language.analyze(source)
     except UnreadableError as error:
@@ -83,6 +86,8 @@ def analyze(language: Language | None, source: bytes) -> tuple[FileFacts, str]:
         ValueError,
     ) as error:
         return FileFacts(), f"a fault in Truemap's analyzer ({type(error).__name__})"
+    if says_it_is_generated(as_text(source[:HEADER_LENGTH])):
+        facts = facts._replace(generated=True)
     first = facts.problems[0] if facts.problems else None
     return facts, f"line {first.line}: {first.message}" if first else ""
 

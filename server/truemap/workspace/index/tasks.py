@@ -14,7 +14,9 @@ from truemap.workspace.files.withholding import refuse_withheld
 from truemap.workspace.index.dependencies import RecordingRepository
 from truemap.workspace.workers import cores
 from truemap_analyzers.dataflow import linking
+from truemap_analyzers.language import Language
 from truemap_analyzers.layout.file_kinds import file_kind
+from truemap_analyzers.layout.foreign_code import keeps_to_foreign_code, may_be_shallow
 from truemap_analyzers.manifests import is_manifest, manifest_problem
 from truemap_analyzers.manifests.dependencies import declared_dependencies
 from truemap_analyzers.parsing.source import as_text
@@ -30,6 +32,7 @@ from truemap_graph.search.tokenizer import forget_words
 from truemap_graph.store.cache.content_cache import compress
 from truemap_graph.store.cache.graph_index import EdgeRow, FileRow, GraphIndex
 from truemap_graph.store.cache.graph_writer import GraphWriter, ResolvedFile
+from truemap_graph.store.cache.shallow_files import DEFERRED_KINDS
 
 _LINKING_BYTES = 560_000_000
 """What all workers together may remember while linking."""
@@ -64,6 +67,8 @@ class Job(NamedTuple):
     """Whether to analyse again what the content cache already holds."""
     hashes: Mapping[str, str] = {}
     """While linking, the content hash under which each file was just indexed."""
+    links_everything: bool = False
+    """Whether to resolve the calls and uses of generated and vendored files too."""
 
     @property
     def shortest_compressed(self) -> int:
@@ -213,10 +218,8 @@ def _resolve(job: Job, path: str, files: FileSet, repository: RecordingRepositor
     )
     if language is None or not language.resolver:
         return ResolvedFile(path, declared, 0, 0, repository.take_questions())
-    try:
-        links, unresolved = language.resolve(path, facts, repository)
-    except RecursionError:
-        links, unresolved = Resolution(unresolved=facts.references)
+    shallow = None if job.links_everything else _shallow_links(language, path, facts, repository)
+    links, unresolved = shallow or _links(language, path, facts, repository)
     # Going backwards leaves the first of each.
     first_seen = {
         (owner, kind, target, name): (owner, kind, target, name, how, line)
@@ -231,9 +234,33 @@ def _resolve(job: Job, path: str, files: FileSet, repository: RecordingRepositor
     method_sets = language.method_sets(path, facts, repository)
     routing = link_routing(path, facts, repository)
     questions = repository.take_questions()
-    return ResolvedFile(
-        path, declared + edges, missed["imports"], missed["calls"], questions, method_sets, routing
-    )
+    edges = declared + edges
+    if shallow:
+        edges = [edge for edge in edges if edge[1] not in DEFERRED_KINDS]
+    counts = missed["imports"], missed["calls"]
+    return ResolvedFile(path, edges, *counts, questions, method_sets, routing, bool(shallow))
+
+
+def _links(
+    language: Language, path: str, facts: FileFacts, repository: RecordingRepository
+) -> Resolution:
+    try:
+        return language.resolve(path, facts, repository)
+    except RecursionError:
+        return Resolution(unresolved=facts.references)
+
+
+def _shallow_links(
+    language: Language, path: str, facts: FileFacts, repository: RecordingRepository
+) -> Resolution | None:
+    """The links of a generated or vendored file without its calls and uses. None for any other
+    file, and for one that imports the repository's own code: those are linked in full."""
+    if not may_be_shallow(path, facts.generated, repository):
+        return None
+    references = tuple(each for each in facts.references if each.kind not in DEFERRED_KINDS)
+    found = _links(language, path, facts._replace(references=references), repository)
+    used_paths = dict.fromkeys(link.path for link in found.links)
+    return found if keeps_to_foreign_code(used_paths, repository) else None
 
 
 def _by_package(links: Sequence[Link]) -> list[Link]:
