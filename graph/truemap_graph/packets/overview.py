@@ -16,7 +16,7 @@ from truemap_graph.documents.packet import (
     Query,
 )
 from truemap_graph.packets import text
-from truemap_graph.packets.cut import brief_note
+from truemap_graph.packets.candidates import brief_note
 from truemap_graph.packets.fitting import Piece, fit
 from truemap_graph.packets.quoting import code_span, fenced, inline
 from truemap_graph.packets.tokens import estimate_tokens
