@@ -65,6 +65,23 @@ def test_sections():
 
 
 @pytest.mark.parametrize(
+    ("page", "doc"),
+    [
+        ("# Installing\nRun it.", "Run it."),
+        ("# Pool\n## Installing\nRun it.\n## Notes\nMind it.", ""),
+        ("# Pool\n### The pool that all the developers trust\nIt lends.", "It lends."),
+        ("# Pool\n## Questions?\nAsk us.\n## What is Pool?\nIt lends.", "It lends."),
+        (
+            "# Pool\n## Features\n- ⚡ **Fast**.\n  - Very.\n- Safe\n## How to use it\nClick.",
+            "Features: Fast; Safe.",
+        ),
+    ],
+)
+def test_a_page_is_described_by_its_introduction_and_not_by_its_instructions(page, doc):
+    assert MARKDOWN.analyze(page.encode()).doc == doc
+
+
+@pytest.mark.parametrize(
     ("before", "after"),
     [
         ("one two\nthree", "one\ntwo   three"),

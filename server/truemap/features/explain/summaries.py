@@ -65,20 +65,15 @@ def _docs_of(snapshot: Snapshot, folder: str) -> Iterator[str]:
     readmes = [path for path in pages if _is_readme(path[len(folder) :])]
     if files.exists(rust_module := f"{folder[:-1]}.rs"):
         pages.append(rust_module)
-    yield from (_doc(snapshot, path) for path in pages if path not in readmes)
+    yield from (outline_of(snapshot, path).doc for path in pages if path not in readmes)
     # Any file of a Go package may hold its comment, and others may start with one about the file.
     go_files = [path for path in files.children(folder) if path.endswith(".go")]
     own_name = f"{folder}{posixpath.basename(folder[:-1])}.go"
     for path in sorted(go_files, key=lambda each: (each.endswith("_test.go"), each != own_name)):
-        doc = _doc(snapshot, path)
+        doc = outline_of(snapshot, path).doc
         if doc.startswith(_GO_PACKAGE_COMMENT) or path == f"{folder}main.go":
             yield doc
-    yield from (_doc(snapshot, path) for path in readmes)
-
-
-def _doc(snapshot: Snapshot, path: str) -> str:
-    row = None if path in snapshot.files.overlays else snapshot.index.file(path)
-    return row.doc if row else snapshot.files.facts(path).doc
+    yield from (outline_of(snapshot, path).doc for path in readmes)
 
 
 def _is_readme(name: str) -> bool:
