@@ -1,6 +1,6 @@
 """Drives the real server on a scratch copy of a Python repository, and prints what it costs.
 
-    python benchmarks/server/measure.py CLONE [--show]
+    python -m benchmarks.server.measure CLONE [--show]
 
 Latencies are round trips from a client in another process. The defaults suit Django 5.1.
 """
@@ -15,17 +15,16 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import tree_sitter_python
 from lsprotocol import types
 from tree_sitter import Language, Parser, Query, QueryCursor
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
+
+from benchmarks.speed.processes import Family
 
 from lsp.editor import COMMAND, Editor, position_in
 from truemap.workspace.workspace import Workspace
@@ -88,37 +87,11 @@ def floor_seconds(root):
     return time.perf_counter() - started
 
 
-class Family:
-    """The server and every process under it."""
-
-    def __init__(self, pid):
-        self.server, self.peak = psutil.Process(pid), 0
-        self._done = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def megabytes(self):
-        total = 0
-        for process in (self.server, *self.server.children(recursive=True)):
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total / 1e6
-
-    def cpu_seconds(self):
-        return sum(self.server.cpu_times()[:4])
-
-    async def at_rest(self):
-        before = -1
-        while self.cpu_seconds() - before > 0.02:
-            before = self.cpu_seconds()
-            await asyncio.sleep(2)
-
-    def stop_watching(self):
-        self._done.set()
-
-    def _watch(self):
-        while not self._done.wait(0.1):
-            with suppress(psutil.Error):
-                self.peak = max(self.peak, self.megabytes())
+async def at_rest(family):
+    before = -1
+    while family.cpu_seconds() - before > 0.02:
+        before = family.cpu_seconds()
+        await asyncio.sleep(2)
 
 
 async def timed(work):
@@ -207,7 +180,7 @@ async def first_index(trial, family, started, floor):
     row("Indexed", f"{status['files']:,} files, {status['symbols']:,} symbols")
     row("First index, from launch", f"{seconds:.1f} s, {seconds / floor:.1f} times the floor")
     row("Its CPU time, all processes", f"{family.cpu_seconds():.1f} s")
-    await family.at_rest()
+    await at_rest(family)
     family.stop_watching()
     row("Peak memory until at rest, all processes (summed RSS)", f"{family.peak:.0f} MB")
     if hovers:
@@ -229,7 +202,7 @@ async def measure(root, arguments):
 
     note = {"kind": "invariant", "text": INVARIANT, "anchors": [arguments.ref]}
     await editor.command("propose", **note, accept=True)
-    await family.at_rest()
+    await at_rest(family)
     latency("Hover", [await trial.hover() for _ in samples])
     await trial.hover((trial.target.name_line, trial.target.name_start))
     shown = {"Hover": trial.shown.contents.value}
@@ -241,7 +214,7 @@ async def measure(root, arguments):
         await trial.edit()
     latency(f"Edit to warning, in {trial.lines:,} lines", waits)
 
-    await family.at_rest()
+    await at_rest(family)
     task = arguments.task.read_text() if arguments.task else TASK
     shown["Packet"] = (await editor.request("context", task=task))["markdown"]
     packets = [await timed(editor.request("context", task=task)) for _ in samples[:20]]
@@ -249,14 +222,14 @@ async def measure(root, arguments):
 
     saves, index = [], Workspace(root).index_reader.connect()
     for number in samples[:5]:
-        await family.at_rest()
+        await at_rest(family)
         saves.append(await trial.save(index, number))
     row(
         "From a save to the updated index",
         f"median {statistics.median(saves):.2f} s of {len(saves)}",
     )
 
-    await family.at_rest()
+    await at_rest(family)
     before = family.cpu_seconds()
     await asyncio.sleep(arguments.idle)
     row(f"CPU time in {arguments.idle:g} idle seconds", f"{family.cpu_seconds() - before:.2f} s")
@@ -290,7 +263,7 @@ async def compare_edits(root, arguments):
         await editor.command("propose", **note, accept=True)
         families[name] = Family(editor.process.pid)
         families[name].stop_watching()
-        await families[name].at_rest()
+        await at_rest(families[name])
     waits, cpu = {name: [] for name in trials}, {name: [] for name in trials}
     for number in range(arguments.samples):
         for name, trial in trials.items():
