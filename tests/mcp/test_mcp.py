@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 import threading
 
@@ -12,12 +13,13 @@ from mcp import Client, MCPError, StdioServerParameters
 from agent import Agent, agent_in
 from truemap.mcp import tools
 from truemap.mcp.bounds import MOST_CHARACTERS
-from truemap.workspace.index import update
+from truemap.workspace.workers import Workers
 from truemap_graph.packets import launch_text
 
 POOL = "src/shop/db/pool.py"
 ACQUIRE = f"{POOL}::Pool.acquire"
 NOTE = {"kind": "invariant", "text": "Lends ten at most.", "anchors": ["Pool.acquire"]}
+AGENT = {"name": "impatient", "version": "1"}
 EVIDENCE = ["README.md#limits"]
 
 
@@ -46,6 +48,31 @@ async def test_the_real_process_serves_the_role_that_it_was_launched_with(shop):
     assert writing == {"propose", "remember"}
     reading = {tool.name for tool in listed} - writing
     assert reading == {"context", "explain", "search", "check", "status", "recall"}
+
+
+def test_an_agent_that_stops_waiting_for_discovery_may_use_the_older_handshake(shop):
+    envelope = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {},
+    }
+    older = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": AGENT}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-m", "truemap", "mcp"], cwd=shop.root, **pipes
+    ) as server:
+
+        def ask(*requests):
+            for method, params in requests:
+                message = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
+                print(json.dumps(message), file=server.stdin, flush=True)
+            answers = [json.loads(server.stdout.readline()) for _ in requests]
+            return {each["id"]: each["result"] for each in answers}
+
+        answers = ask(("server/discover", {"_meta": envelope}), ("initialize", older))
+        assert "2026-07-28" in answers["server/discover"]["supportedVersions"]
+        assert answers["initialize"]["protocolVersion"] == "2025-11-25"
+        assert ask(("tools/list", {}))["tools/list"]["tools"]
+    assert server.returncode == 0
 
 
 def test_a_server_with_no_role_is_not_the_operator(shop, monkeypatch):
@@ -207,14 +234,14 @@ async def test_results_are_bounded_and_say_what_they_left_out(shop):
 @pytest.fixture
 def held_index(monkeypatch):
     """Indexing stops after its first file until this is set."""
-    release, run = threading.Event(), update.Workers.run
+    release, run = threading.Event(), Workers.run
 
     def held(*arguments):
         for result in run(*arguments):
             yield result
             release.wait(30)
 
-    monkeypatch.setattr(update.Workers, "run", held)
+    monkeypatch.setattr(Workers, "run", held)
     yield release
     release.set()
 

@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import re
+import sys
 from contextlib import closing
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -12,11 +13,11 @@ from typing import Any, TypeVar
 from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 
 from truemap.features.catalog import schema_of
 from truemap.mcp import prompt
 from truemap.mcp.arguments import Arguments
+from truemap.mcp.handshake import serve_stdio
 from truemap.mcp.schemas import short_schema
 from truemap.mcp.session import Session, StillIndexingError
 from truemap.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Tool, next_step, run_tool
@@ -46,14 +47,10 @@ _AS_TOOLS = {
 
 def serve(session: Session, *, structured: bool) -> None:
     """Serve on standard input and output until the input ends."""
-
-    async def run() -> None:
-        server = create_server(session, structured=structured)
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
+    # A call gives up the interpreter at each file or query, and indexing must give it back soon.
+    sys.setswitchinterval(0.0002)
     with closing(session):
-        asyncio.run(run())
+        asyncio.run(serve_stdio(create_server(session, structured=structured)))
     if multiprocessing.active_children():
         # An orderly exit would wait for the work queued for indexing. Its workers end with us.
         os._exit(0)
