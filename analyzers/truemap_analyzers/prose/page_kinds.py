@@ -12,6 +12,8 @@ from truemap_graph.refs import folders_above
 
 def page_kind(path: str, repository: Repository) -> str:
     """`decision`, `architecture`, `history`, `guide` (for contributors), `manual`, or empty."""
+    if not path.lower().endswith(_ENDINGS):
+        return ""
     if path.endswith(".txt") and not _PLAIN_PAGE.search(path) and not is_rst(path, repository):
         return ""
     return _kind(path)
@@ -43,6 +45,8 @@ def is_rst(path: str, repository: Repository) -> bool:
 
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".txt")
+_ENDINGS = (*_SUFFIXES, "readme", "contributing", "hacking", "rules", "hints")
+"""How the path of any page ends. It spares most paths the patterns below."""
 _PLAIN_PAGE = re.compile(r"(?i)(^|/)(readme|contributing|hacking)(\.txt)?$")
 _RULES = re.compile(r"(^|/)\.(cursor|windsurf|cline|roo|goose)?(rules|hints)$")
 _DECISION = re.compile(

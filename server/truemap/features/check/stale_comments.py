@@ -4,11 +4,9 @@ marked comment such as `INVARIANT:` whose code changed."""
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 from truemap.features.check.base_revision import base_commit, changed_paths, former_path
 from truemap.features.code.source_notes import comments_in, governed_ref
-from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.history.removed_names import noting_gaps, source_at
 from truemap.workspace.snapshot import Snapshot
@@ -24,31 +22,61 @@ from truemap_analyzers.registry import language_of
 from truemap_graph.documents.findings import Finding, severity_of
 from truemap_graph.errors import UnreadableError
 from truemap_graph.refs import Ref
+from truemap_graph.store.cache.content_cache import pack, unpack
 
 
 def findings(
     snapshot: Snapshot, paths: Collection[str] | None, *, base: str = ""
 ) -> Iterable[Finding]:
     """`base` is the commit that marked comments are compared with: by default the base revision."""
-    stamps, clean_stamps = (
-        snapshot.files.listing.stamps,
-        _clean_stamps.setdefault(snapshot.contents, {}),
-    )
-    for path in stamps if paths is None else sorted(paths):
-        stamp = "" if path in snapshot.files.overlays else stamps.get(path, "")
-        is_known = bool(stamp) and clean_stamps.get(path) == stamp
-        if is_known or (is_code(path) and file_kind(path) not in ("vendored", "generated", "data")):
-            with suppress(UnreadableError):
-                if not is_known:
-                    yield from (found := list(_unknown_parameters(snapshot, path)))
-                    clean_stamps[path] = "" if found else stamp
-                if paths is not None or path in changed_paths(snapshot, base, "stale-comment"):
-                    with noting_gaps(snapshot.files.disk, "stale-comment"):
-                        yield from _outdated_marked_comments(snapshot, path, base)
+    given = None if paths is None else sorted(filter(_is_checked, paths))
+    for path in _files_worth_reading(snapshot) if given is None else given:
+        with suppress(UnreadableError):
+            yield from _unknown_parameters(snapshot, path)
+    if given is None:
+        changed = changed_paths(snapshot, base, "stale-comment")
+        given = sorted(
+            path for path in changed if snapshot.files.exists(path) and _is_checked(path)
+        )
+    for path in given:
+        with suppress(UnreadableError), noting_gaps(snapshot.files.disk, "stale-comment"):
+            yield from _outdated_marked_comments(snapshot, path, base)
 
 
-_clean_stamps: WeakKeyDictionary[Contents, dict[str, str]] = WeakKeyDictionary()
-"""The stamp at which each file documented no unknown parameter, so that a server reads it once."""
+def _is_checked(path: str) -> bool:
+    return is_code(path) and file_kind(path) not in ("vendored", "generated", "data")
+
+
+def _files_worth_reading(snapshot: Snapshot) -> list[str]:
+    """The files that may document an unknown parameter.
+
+    For each folder, the cache keeps the stamps of the files that do not, so a later check reads
+    only what has changed.
+    """
+    files, cache = snapshot.files, snapshot.contents.cache
+    stamps = files.listing.stamps
+
+    def is_clean(path: str) -> bool:
+        try:
+            return not _is_checked(path) or not any(_unknown_parameters(snapshot, path))
+        except UnreadableError:
+            return False
+
+    found, entries = [], []
+    for folder, paths in files.listing.files_by_folder().items():
+        key = f"{snapshot.root!a}{folder!a}:files with true parameters"
+        known = unpack(cache.get(key) or pack({}))
+        clean = {
+            path: stamp
+            for path in paths
+            if (stamp := stamps[path]) and path not in files.overlays
+            if known.get(path) == stamp or is_clean(path)
+        }
+        found += (path for path in paths if path not in clean and _is_checked(path))
+        if clean != known:
+            entries.append((key, pack(clean)))
+    cache.put(entries)
+    return found
 
 
 def _unknown_parameters(snapshot: Snapshot, path: str) -> Iterator[Finding]:

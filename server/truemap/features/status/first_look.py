@@ -1,6 +1,8 @@
 """What a repository with no notes holds. It goes by paths and manifests, and needs no index."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
 
 from truemap.features.code.domains import domain_of
 from truemap.workspace.snapshot import Snapshot
@@ -14,20 +16,28 @@ _MOST_OF_THE_CODE = 0.8
 
 
 def first_look(snapshot: Snapshot) -> FirstLook:
-    kinds = {path: file_kind(path) for path in snapshot.files.listing.stamps}
-    source = [path for path, kind in kinds.items() if kind == "source" and is_code(path)]
-    names = (language.name for path in source if (language := language_of(path)))
-    languages = Counter("typescript" if name == "tsx" else name for name in names)
-    root = domain_of(snapshot, "")
+    listing, root = snapshot.files.listing, domain_of(snapshot, "")
     return FirstLook(
         name=root.name if root.source != "folder" else snapshot.root.name,
         purpose=root.purpose,
-        languages=dict(languages.most_common()),
-        folders=dict(_largest_folders(source)),
-        test_files=sum(map(holds_tests, kinds)),
-        doc_files=sum(kind == "docs" for kind in kinds.values()),
-        agent_files=sum(kind == "prompt" for kind in kinds.values()),
+        **listing.memo("first look", lambda: _counts(listing.stamps)),
     )
+
+
+def _counts(paths: Iterable[str]) -> dict[str, Any]:
+    by_kind = defaultdict(list)
+    for path in paths:
+        by_kind[file_kind(path)].append(path)
+    source = list(filter(is_code, by_kind["source"]))
+    names = (language.name for path in source if (language := language_of(path)))
+    languages = Counter("typescript" if name == "tsx" else name for name in names)
+    return {
+        "languages": dict(languages.most_common()),
+        "folders": dict(_largest_folders(source)),
+        "test_files": sum(map(holds_tests, by_kind["test"])),
+        "doc_files": len(by_kind["docs"]),
+        "agent_files": len(by_kind["prompt"]),
+    }
 
 
 def _largest_folders(paths: list[str], inside: str = "") -> list[tuple[str, int]]:

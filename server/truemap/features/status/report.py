@@ -120,10 +120,9 @@ def _index_fields(snapshot: Snapshot) -> dict[str, Any]:
     changed = len(found.removed) + sum(
         not content or content != source_hash(saved, Ref(path)) for path, content in known.items()
     )
-    indexed = (snapshot.files.listing.stamps.keys() - found.added) | found.removed
-    skipped = {
-        row.path: row.skipped for row in incomplete if row.skipped
-    } | snapshot.files.listing.refused
+    listing = snapshot.files.listing
+    unparsed = listing.memo("no parser", lambda: set(filter(missing_parser, listing.stamps)))
+    skipped = {row.path: row.skipped for row in incomplete if row.skipped} | listing.refused
     return {
         **counts,
         "state": "stale" if changed else "ready",
@@ -138,7 +137,7 @@ def _index_fields(snapshot: Snapshot) -> dict[str, Any]:
         ],
         "text_only": [
             FileIssue(path=path, reason=why)
-            for path in sorted(indexed - skipped.keys())
+            for path in sorted(((unparsed - found.added) | found.removed) - skipped.keys())
             if (why := missing_parser(path))
         ],
         "problems": [FileIssue(path=r.path, reason=r.problem) for r in incomplete if r.problem],

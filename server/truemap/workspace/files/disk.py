@@ -90,11 +90,8 @@ class Disk:
         """The files that hold every one of some words, among those with one of some suffixes."""
         if (search := (words, suffixes, any_case)) not in self._searches:
             wanted = [word.encode().lower() if any_case else word.encode() for word in words]
-            self._searches[search] = [
-                path
-                for path in self.memo(("suffixed", suffixes), lambda: self._suffixed(suffixes))
-                if self._holds(path, wanted, any_case)
-            ]
+            paths = self.listing.memo(("suffixed", suffixes), lambda: self._suffixed(suffixes))
+            self._searches[search] = [path for path in paths if self._holds(path, wanted, any_case)]
         return self._searches[search]
 
     def _suffixed(self, suffixes: tuple[str, ...]) -> list[str]:

@@ -4,17 +4,20 @@ import os
 import stat
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar, cast
 
 from truemap.workspace.files.ignore_files import VERSION_CONTROL_FOLDERS, walk_unignored
 from truemap.workspace.future import Future
 from truemap_analyzers.git.runner import Git, GitError
 from truemap_graph.refs import folders_above
 from truemap_graph.store.files import stamp_of
+
+T = TypeVar("T")
 
 _NEVER_LISTED = VERSION_CONTROL_FOLDERS | {".truemap"}
 
@@ -32,6 +35,13 @@ class Listing:
         self.untracked: Sequence[str] = ()
         self.left_out: list[str] = []
         """The other paths that git lists: those in a `.truemap/`, and those not on the disk."""
+        self._memo: dict[Hashable, object] = {}
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute once what depends on the paths alone. The result outlasts edits to the files."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return cast(T, self._memo[key])
 
     def exists(self, path: str) -> bool:
         if path[-1:] not in ("", "/"):
@@ -61,6 +71,17 @@ class Listing:
 
     def files_under(self, folder: str) -> list[str]:
         return self._sorted[slice(*self._span(folder))]
+
+    def files_by_folder(self) -> dict[str, list[str]]:
+        """The files directly in each folder that has any."""
+
+        def group() -> dict[str, list[str]]:
+            groups = defaultdict(list)
+            for path in self._sorted:
+                groups[path[: path.rfind("/") + 1]].append(path)
+            return groups
+
+        return self.memo("files by folder", group)
 
     def _span(self, folder: str) -> tuple[int, int]:
         return bisect_left(self._sorted, folder), bisect_left(self._sorted, f"{folder}\U0010ffff")
@@ -112,7 +133,7 @@ def list_files(root: Path, git: Git) -> Listing:
         listing.untracked = [each for each in untracked() if not _is_version_control(each)]
     except GitError as error:
         listing = Listing({}, git_problem=str(error))
-        listing.untracked = list(walk_unignored(root))
+        listing.untracked = walk_unignored(root)
     if listing.untracked:
         _add(listing, root, listing.untracked)
         listing.stamps = {path: listing.stamps[path] for path in sorted(listing.stamps)}

@@ -12,7 +12,7 @@ from truemap_graph.errors import UnreadableError
 def page_kinds(files: FileSet) -> dict[str, str]:
     """Every page, with its `page_kind`."""
     kinds = ((path, page_kind(path, files)) for path in files.listing.stamps)
-    return files.disk.memo("pages", lambda: {path: kind for path, kind in kinds if kind})
+    return files.listing.memo("pages", lambda: {path: kind for path, kind in kinds if kind})
 
 
 def page_at(path: str, files: FileSet, contents: Contents) -> Page:

@@ -1,6 +1,6 @@
 """Says which whole files are withheld: never shown, but unlike sealed ones, still hashed."""
 
-from truemap.workspace.files.agent_lists import AgentList, read_agent_lists
+from truemap.workspace.files.agent_lists import LIST_FILES, AgentList, read_agent_lists
 from truemap.workspace.files.disk import Disk
 from truemap.workspace.files.settings import SEALED, chosen_sealing
 from truemap_analyzers.secrets.files import has_secret_name
@@ -14,7 +14,13 @@ WITHHELD_VALUE_CHANGED = "\\ A withheld value changed"
 
 
 def agent_lists(disk: Disk) -> tuple[AgentList, ...]:
-    return disk.memo("agent lists", lambda: read_agent_lists(disk.root, disk.listing.stamps))
+    def list_files() -> list[str]:
+        return [path for path in disk.listing.stamps if path.endswith(LIST_FILES)]
+
+    def read() -> tuple[AgentList, ...]:
+        return read_agent_lists(disk.root, disk.listing.memo("agent lists", list_files))
+
+    return disk.memo("agent lists", read)
 
 
 def inherit_agent_lists(past: Disk, present: Disk) -> None:
