@@ -16,8 +16,9 @@ from contextlib import closing
 from pathlib import Path
 
 from truemap.features.code.locate import definitions_of
-from truemap.features.suggestions import DEFAULT_LIMIT, suggest
+from truemap.features.suggestions import suggest
 from truemap.workspace.workspace import Workspace
+from truemap_graph.documents.suggestions import DEFAULT_LIMIT
 from truemap_graph.packets.quoting import fenced
 from truemap_graph.refs import recorded_ref
 

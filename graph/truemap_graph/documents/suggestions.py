@@ -6,6 +6,8 @@ from truemap_graph.documents.advice import AlarmRate
 from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.notes import Id, NoteKind
 
+DEFAULT_LIMIT = 20
+
 Origin = Literal["comment", "docs", "test", "imports"]
 
 

@@ -6,10 +6,10 @@ from pydantic import Field
 from pygls.exceptions import JsonRpcInvalidParams
 
 from truemap.features.context import DEFAULT_LIMIT as DEFAULT_HITS
-from truemap.features.suggestions import DEFAULT_LIMIT
 from truemap_graph.documents.base import Part
 from truemap_graph.documents.notes import Action, NoteKind, Watch
 from truemap_graph.documents.status import IndexRequest
+from truemap_graph.documents.suggestions import DEFAULT_LIMIT
 from truemap_graph.notes.text_formats import FormatError, validate
 from truemap_graph.packets.options import Purpose
 

@@ -86,14 +86,17 @@ class Server(JsonRPCServer):
         return types.InitializeResult(capabilities_for(self._client), about)
 
     def _begin(self) -> None:
+        # As at launch, these imports make many lasting objects, and the first index waits.
+        gc.disable()
         from truemap.lsp.routes import register
         from truemap.lsp.session import Session
 
+        gc.freeze()
+        gc.enable()
         if self._client and not self._session:
             self._session = Session(self._client)
             register(self, self._session)
-            # Each keystroke makes many small objects, and a full collection would walk all modules.
-            gc.freeze()
+            # Each keystroke makes many small objects.
             gc.set_threshold(20_000, 5, 10)
 
     def _shut_down(self) -> None:

@@ -1,6 +1,5 @@
 """The one prompt: `truemap prompt` for the server's role."""
 
-from truemap.features.agents import assemble_prompt
 from truemap.mcp.arguments import Arguments
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.launch import DEFAULT_BUDGET
@@ -20,4 +19,7 @@ class PromptArguments(Arguments):
 
 
 def text_of(workspace: Workspace, given: PromptArguments) -> str:
+    # Few agents ask for a prompt, and all wait for the server to start.
+    from truemap.features.agents import assemble_prompt
+
     return assemble_prompt(workspace, given.task, given.budget).render()

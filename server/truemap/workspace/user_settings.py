@@ -41,7 +41,7 @@ class RemoteSettings(Part):
 
 class UserSettings(Part):
     remotes: dict[str, RemoteSettings] = Field(default_factory=dict)
-    vectors: VectorSettings = VectorSettings()
+    vectors: VectorSettings = Field(default_factory=VectorSettings)
 
 
 def read_user_settings() -> UserSettings:

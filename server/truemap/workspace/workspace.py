@@ -21,7 +21,7 @@ from truemap.workspace.git_prefetch import PrefetchingGit
 from truemap.workspace.history.authorship import Authorship
 from truemap.workspace.index import cache_purge
 from truemap.workspace.index import update as indexing
-from truemap.workspace.index.changes import Progress, Update
+from truemap.workspace.index.progress import Progress, Update
 from truemap.workspace.index.reader import IndexReader
 from truemap.workspace.snapshot import IndexNeededError, Snapshot
 from truemap_analyzers.git.runner import Git

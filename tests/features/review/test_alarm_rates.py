@@ -2,7 +2,7 @@
 
 import pytest
 
-from truemap.features.review import alarm_rates
+from truemap.features.review.alarm_rates import alarm_rates
 from truemap.workspace.workspace import Workspace
 from truemap_graph.refs import Ref
 

@@ -1,5 +1,6 @@
 """`truemap mcp`."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 
 from truemap.cli.output import Reply
@@ -17,9 +18,13 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, workspace: Workspace) -> Reply:
+    # The protocol's types are many lasting objects, and the agent waits while they load.
+    gc.disable()
     from truemap.mcp.server import serve
     from truemap.mcp.session import Session
 
+    gc.freeze()
+    gc.enable()
     session = Session(workspace.start, workspace.role or DEFAULT_ROLE)
     serve(session, structured=not arguments.text_only)
     return Reply(None)

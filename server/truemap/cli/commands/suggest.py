@@ -7,7 +7,6 @@ from truemap.cli.output import Reply, is_at_a_terminal
 from truemap.cli.parser import text
 from truemap.cli.suggestion_text import listing, next_steps
 from truemap.features.suggestions import (
-    DEFAULT_LIMIT,
     accept_suggestions,
     dismiss_suggestions,
     find_suggestions,
@@ -15,6 +14,7 @@ from truemap.features.suggestions import (
 )
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteReport
+from truemap_graph.documents.suggestions import DEFAULT_LIMIT
 from truemap_graph.errors import TruemapError
 from truemap_graph.reports.wording import count
 

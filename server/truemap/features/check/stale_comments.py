@@ -62,7 +62,8 @@ def _files_worth_reading(snapshot: Snapshot) -> list[str]:
         except UnreadableError:
             return False
 
-    found, entries = [], []
+    found: list[str] = []
+    entries = []
     for folder, paths in files.listing.files_by_folder().items():
         key = f"{snapshot.root!a}{folder!a}:files with true parameters"
         known = unpack(cache.get(key) or pack({}))

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from truemap.features.context.gathering import gather
 from truemap.features.context.selection import select
 from truemap.features.memory.anchored import memories_on, unreadable_warning
-from truemap.features.memory.recall import memory_pieces
 from truemap.features.review.changed_lines import changed_lines
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.memory import MemoryView
@@ -82,6 +81,8 @@ def _cut_with_memories(snapshot: Snapshot, query: Query, material: Material) -> 
         return cut(query, material._replace(warnings=warnings))
     if not views:
         return cut(query, material)
+    from truemap.features.memory.recall import memory_pieces
+
     room = min(int(query.budget * _MEMORY_SHARE), query.budget - SMALLEST_BUDGET)
     pieces = fit(memory_pieces(views), room - estimate_tokens(_MEMORY_HEADING))
     section = _MEMORY_HEADING + "".join(piece.text for piece in pieces) if pieces else ""

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from truemap.features.memory.access import memories_of
 from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.explanation import Explanation
 from truemap_graph.documents.memory import MemoryView
 from truemap_graph.errors import TruemapError
-from truemap_graph.notes.memory import is_alive
 from truemap_graph.refs import Ref, folders_above
 
 _MOST_MEMORIES = 10
@@ -22,6 +20,9 @@ def memories_on(snapshot: Snapshot, refs: Sequence[Ref]) -> tuple[list[MemoryVie
     """
     if not snapshot.role:
         return [], 0
+    from truemap.features.memory.access import memories_of
+    from truemap_graph.notes.memory import is_alive
+
     code = notebook_of(snapshot).code
     with memories_of(snapshot) as memories:
         found = {

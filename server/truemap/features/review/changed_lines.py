@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from truemap.features.notes.notebook import notebook_of
-from truemap.features.review.diffs import diffs_since_review
 from truemap.features.review.vouched_diffs import diff_text
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.diffs import CodeDiff
@@ -78,6 +77,9 @@ def short_diff(diffs: Sequence[CodeDiff]) -> str:
 
 
 def _diffs(snapshot: Snapshot, note: str) -> list[CodeDiff]:
+    # Most answers have no note in doubt, and need not wait for this to load.
+    from truemap.features.review.diffs import diffs_since_review
+
     key = ("diffs since review", snapshot.role, note)
     return snapshot.files.memo(key, diffs_since_review, snapshot, note)
 

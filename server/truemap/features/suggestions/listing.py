@@ -17,11 +17,9 @@ from truemap.features.suggestions.ranking import ranked
 from truemap.features.testing.discovery import is_test
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.prose.claims import words_of
-from truemap_graph.documents.suggestions import Suggestion, SuggestionReport
+from truemap_graph.documents.suggestions import DEFAULT_LIMIT, Suggestion, SuggestionReport
 from truemap_graph.errors import TruemapError
 from truemap_graph.refs import Ref, recorded_ref
-
-DEFAULT_LIMIT = 20
 
 _SECONDS_FOR_RATES = 1.0
 _FEWEST_COMMITS = 20

@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
+from truemap.features import editor
 from truemap.features.check import check
-from truemap.features.editor import CodeAction, code_actions_at
 from truemap.lsp.escaping import as_line
 from truemap.lsp.root import Buffer, Root
 from truemap.lsp.session import Session
@@ -20,7 +20,9 @@ async def code_action(
         return None
     root, buffer = opened
     workspace, line = root.workspace, params.range.start.line + 1
-    found = await root.answer("cursor", lambda: workspace.query(code_actions_at, buffer.path, line))
+    found = await root.answer(
+        "cursor", lambda: workspace.query(editor.code_actions_at, buffer.path, line)
+    )
     # Notes can be added anywhere, which must not light a bulb on every line.
     if context.only or context.trigger_kind == types.CodeActionTriggerKind.Automatic:
         found = [action for action in found if action.is_fix]
@@ -40,7 +42,7 @@ async def code_action(
     return [*actions]
 
 
-def _command(action: CodeAction, buffer: Buffer, root: Root) -> types.Command:
+def _command(action: "editor.CodeAction", buffer: Buffer, root: Root) -> types.Command:
     argument = {**action.arguments, "uri": buffer.uri, "interactive": True}
     if action.operation == "runGuards":
         argument["root"] = str(root.path)

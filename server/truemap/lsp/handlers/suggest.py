@@ -4,13 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from truemap.features.suggestions import (
-    accept_suggestions,
-    dismiss_suggestions,
-    find_in_comment,
-    find_suggestions,
-)
-from truemap.features.suggestions import suggest as suggestions_for
+from truemap.features import suggestions
 from truemap.lsp.handlers.propose import change_notes, open_drafts
 from truemap.lsp.params import SuggestionArgument, SuggestParams, read_params
 from truemap.lsp.questions import ask_text
@@ -27,7 +21,7 @@ async def suggest(session: Session, given: Any) -> SuggestionReport:
     workspace = synchronizer.root.workspace
     await synchronizer.indexed()
     return await synchronizer.answer(
-        lambda: workspace.query(suggestions_for, params.ref, params.limit), "suggestions"
+        lambda: workspace.query(suggestions.suggest, params.ref, params.limit), "suggestions"
     )
 
 
@@ -37,14 +31,16 @@ async def settle_suggestion(session: Session, argument: SuggestionArgument) -> N
 
     def find() -> Sequence[Suggestion]:
         if argument.comment_line:
-            return workspace.query(find_in_comment, id, path, argument.comment_line)
-        return workspace.query(find_suggestions, [id], argument.ref)
+            return workspace.query(suggestions.find_in_comment, id, path, argument.comment_line)
+        return workspace.query(suggestions.find_suggestions, [id], argument.ref)
 
     def settle() -> NoteReport:
         if argument.action == "dismiss":
-            dismiss_suggestions(workspace, find())
+            suggestions.dismiss_suggestions(workspace, find())
             return NoteReport()
-        return accept_suggestions(workspace, find(), via="lsp", as_patch=argument.action == "edit")
+        return suggestions.accept_suggestions(
+            workspace, find(), via="lsp", as_patch=argument.action == "edit"
+        )
 
     if not argument.comment_line:
         await synchronizer.indexed()
@@ -64,7 +60,9 @@ async def _edit_and_accept(
     root, title = synchronizer.root, f"New note: {suggestion.kind}"
     text, prompt = suggestion.text, f"It will be tied to {', '.join(suggestion.anchors)}."
     while typed := await ask_text(root.client, title, prompt, text):
-        work = partial(accept_suggestions, root.workspace, [suggestion], via="lsp", text=typed)
+        work = partial(
+            suggestions.accept_suggestions, root.workspace, [suggestion], via="lsp", text=typed
+        )
         try:
             return await change_notes(synchronizer, argument, work)
         except TruemapError as refusal:

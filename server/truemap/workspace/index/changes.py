@@ -4,14 +4,14 @@ Every file is resolved again that changed, or whose resolver once asked a questi
 another answer. So an update ends as a rebuild would.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.listing import Listing
 from truemap.workspace.files.settings import SEALED
 from truemap.workspace.files.withholding import WITHHELD
 from truemap.workspace.index import dependencies
+from truemap.workspace.index.progress import Progress, Update
 from truemap.workspace.index.tasks import (
     Extracted,
     IndexedHashes,
@@ -29,17 +29,8 @@ from truemap_graph.store.cache.graph_index import FileRow, GraphIndex
 from truemap_graph.store.cache.graph_stamps import StampChanges
 from truemap_graph.store.cache.graph_writer import GraphWriter
 
-Progress = Callable[[str, int, int], None]
-"""Told the stage, how much of it is done and how much there is. It may raise to cancel."""
-
 ReadTask = tuple[str, str]
 """A file that may have changed, and the hash under which it is indexed, if it is."""
-
-
-class Update(NamedTuple):
-    changed: int = 0
-    """Files added, edited or removed."""
-    resolved: int = 0
 
 
 class ChangeWriter:

@@ -9,7 +9,8 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
-from truemap.workspace.index.changes import ChangeWriter, Progress, ReadTask
+from truemap.workspace.index.changes import ChangeWriter, ReadTask
+from truemap.workspace.index.progress import Progress
 from truemap.workspace.index.stages import Stage, WantedFiles
 from truemap.workspace.index.tasks import Job, relink_routes
 from truemap_analyzers.layout.file_kinds import file_kind

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from truemap.workspace.files.disk import Disk
 from truemap.workspace.files.withholding import hiding_rules
-from truemap.workspace.index.tasks import hash_in_index
 from truemap_graph.store import database
 from truemap_graph.store.cache.graph_index import GraphIndex
 
@@ -28,6 +27,8 @@ def start_from_nearest(
 
     Returns the files' hashes, if it had to compute them.
     """
+    from truemap.workspace.index.tasks import hash_in_index
+
     own, others = index.hashes(), dict(_similar_indexes(index_path, disk))
     if not own and not others:
         return {}

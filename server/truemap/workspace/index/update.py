@@ -14,12 +14,10 @@ from truemap.workspace.files.listing import Listing, printable
 from truemap.workspace.files.withholding import hiding_rules, why_withheld
 from truemap.workspace.future import Future
 from truemap.workspace.index import cache_purge
-from truemap.workspace.index.changes import ChangeWriter, Progress, ReadTask, Update
 from truemap.workspace.index.eviction import cache_limit, evict
-from truemap.workspace.index.first_index import FirstIndex
+from truemap.workspace.index.progress import Progress, Update
 from truemap.workspace.index.seeds import LARGE_UPDATE, start_from_nearest
 from truemap.workspace.index.stages import WantedFiles
-from truemap.workspace.index.tasks import Job
 from truemap.workspace.workers import Workers
 from truemap_analyzers.git.runner import Git, GitError
 from truemap_analyzers.layout.file_kinds import is_program_text
@@ -35,6 +33,7 @@ from truemap_graph.store.cache.graph_writer import writing
 from truemap_graph.store.files import make_private_folder
 
 if TYPE_CHECKING:
+    from truemap.workspace.index.changes import ReadTask
     from truemap.workspace.snapshot import Snapshot
 
 _LOCK_PATIENCE_SECONDS = 0.15
@@ -54,11 +53,33 @@ def update(
     """
     if cache_purge.are_rules_outdated(present().files.disk):
         refresh()
+    if not rebuild and _is_current(present()):
+        os.utime(present().index_reader.path)
+        return Update()
     result, needs_purge = _update(present, refresh, wait, rebuild, progress)
     if needs_purge:
         cache_purge.purge(refresh())
         result, _ = _update(present, refresh, wait, rebuild, progress)
     return result
+
+
+def _is_current(snapshot: "Snapshot") -> bool:
+    """Whether an update would write nothing. Most commands find that, and then take no lock."""
+    disk = snapshot.files.disk
+    if not snapshot.index_reader.path.exists() or not all(disk.listing.stamps.values()):
+        return False
+    index = snapshot.index_reader.connect()
+    with index.reading():
+        return (
+            index.built
+            and index.meta("hiding") == hiding_rules(disk)
+            and index.meta("revision") == _revision(snapshot.git, disk.listing)
+            and not compare_stamps(index.connection, disk.listing.stamps).runs
+        )
+
+
+def _revision(git: Git, listing: Listing) -> str:
+    return "" if listing.git_problem else git.revision()
 
 
 def _update(
@@ -69,6 +90,11 @@ def _update(
     progress: Progress | None,
 ) -> tuple[Update | None, bool]:
     """Do the update, and also return whether the cache may hold text of a hidden file."""
+    # Only a command that finds a change waits for the analyzers to load.
+    from truemap.workspace.index.changes import ChangeWriter
+    from truemap.workspace.index.first_index import FirstIndex
+    from truemap.workspace.index.tasks import Job
+
     reader = present().index_reader
     report, limit = progress or (lambda stage, done, total: None), cache_limit()
     with _exclusive(reader.path, wait, report) as (held, waited):
@@ -79,7 +105,7 @@ def _update(
         git, contents = present().git, present().contents
         index, hashed = reader.connect(), {}
         found = differences(disk, index, doubt_all=rebuild)
-        revision = "" if disk.listing.git_problem else git.revision()
+        revision = _revision(git, disk.listing)
         dirty = _dirty_files(git, disk.listing, revision, index, found)
         if len(found.doubtful) < LARGE_UPDATE and any(map(is_program_text, found.doubtful)):
             expect_trials()
@@ -131,7 +157,9 @@ def differences(disk: Disk, index: GraphIndex, *, doubt_all: bool = False) -> St
     return found
 
 
-def _left_to_read(index: GraphIndex, found: StampChanges, hashed: dict[str, str]) -> list[ReadTask]:
+def _left_to_read(
+    index: GraphIndex, found: StampChanges, hashed: dict[str, str]
+) -> list["ReadTask"]:
     """Each possibly changed file with its indexed hash, except those already found unchanged."""
     known = index.hashes().get if hashed else index.hash
     tasks = [(path, "" if path in found.added else known(path) or "") for path in found.doubtful]
