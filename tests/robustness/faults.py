@@ -56,7 +56,7 @@ def kill_before(number):
         passed = count()
 
         def at_each_point(point):
-            if is_lasting(point) and next(passed) == number:
+            if is_lasting(point, step.command) and next(passed) == number:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         child = story.start(step.command, at_each_point)
@@ -143,6 +143,15 @@ def trial(story, fault, step, chance):
     """What became of the command, in words."""
     story.restore(step.number)
     run, group = fault(story, step, chance)
+    if step.command.endswith("hook"):
+        outcome = _after_a_hook(story, step, run)
+    else:
+        outcome = _after_a_command(story, step, run)
+    _wait_for_end_of(group)
+    return outcome
+
+
+def _after_a_command(story, step, run):
     seen = story.view()
     if run and run.status != 2:
         assert run.status == step.run.status, run
@@ -165,8 +174,20 @@ def trial(story, fault, step, chance):
         run = story.start(following.command).result()
         assert run.status == following.run.status, run
         _same(story.view(), following.after)
-    _wait_for_end_of(group)
     return outcome
+
+
+def _after_a_hook(story, step, run):
+    """A hook may lose what it had to say. But it never fails, and the agent's next turn works."""
+    assert run is None or (run.status == 0 and "the hook failed" not in run.err), run
+    _same(story.view(), step.after)
+    assert story.start("UserPromptSubmit, hook").result() == (0, "", "")
+    story.repo.replace("app/tokens.py", "secrets", "random")
+    stop = story.start("Stop, hook").result()
+    assert "Tokens cannot be guessed." in stop.out and not stop.err, stop
+    # This note was stale before the first prompt, so only a lost baseline would blame the agent.
+    assert "Whole." not in stop.out, stop
+    return "not applied" if run is None else "refused" if run.err else "acknowledged"
 
 
 def _same(seen, expected):
@@ -214,12 +235,13 @@ def _load_everything():
     import_module("truemap.workspace.locations").index_path(Path())
 
 
-def _trials(story, name, wanted, first_seed):
+def _trials(story, name, wanted, first_seed, commands):
+    steps = [step for step in story.steps if re.search(commands, step.command)]
     outcomes, seeds = Counter(), count(first_seed)
     # A kill that came too late is checked, but not counted.
     while outcomes.total() - outcomes["acknowledged"] * (name == "kill") < wanted:
         chance = random.Random(f"{name} {(seed := next(seeds))}")
-        step = chance.choice(story.steps)
+        step = chance.choice(steps)
         try:
             outcomes[trial(story, FAULTS[name], step, chance)] += 1
         except AssertionError as error:
@@ -234,8 +256,8 @@ def _trials(story, name, wanted, first_seed):
 def _at_each_write(story, commands):
     outcomes = Counter()
     for step in story.steps:
-        writes = sum(map(is_lasting, step.points)) if re.search(commands, step.command) else 0
-        for number in range(writes):
+        writes = sum(is_lasting(point, step.command) for point in step.points)
+        for number in range(writes if re.search(commands, step.command) else 0):
             try:
                 outcomes[trial(story, kill_before(number), step, None)] += 1
             except AssertionError as error:
@@ -251,6 +273,7 @@ def main():
     parser.add_argument(
         "--each-write", metavar="PATTERN", help="kill these commands at every write"
     )
+    parser.add_argument("--only", metavar="PATTERN", default="", help="try only these commands")
     parser.add_argument("--seed", type=int, default=0, help="that of the first trial")
     parser.add_argument("--disk", help="for full-disk, an empty file system of at most 64 MB")
     arguments = parser.parse_args()
@@ -258,7 +281,10 @@ def main():
     with TemporaryDirectory() as copies, TemporaryDirectory(dir=arguments.disk) as folder:
         story = Story(Path(folder, "world"), Path(copies))
         counts = (each.split("=") for each in arguments.counts)
-        failures = sum(_trials(story, name, int(wanted), arguments.seed) for name, wanted in counts)
+        failures = sum(
+            _trials(story, name, int(wanted), arguments.seed, arguments.only)
+            for name, wanted in counts
+        )
         if arguments.each_write:
             failures += _at_each_write(story, arguments.each_write)
     return 1 if failures else 0

@@ -3,6 +3,7 @@
 Every command runs in a fork of this process, which itself never opens a database.
 """
 
+import io
 import json
 import os
 import pickle
@@ -14,10 +15,12 @@ import tempfile
 import time
 import traceback
 from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from repositories import ScratchRepository
 from snapshots import snapshot
+from truemap.features.context import context
 from truemap.features.memory.keeping import export_memories
 from truemap.features.memory.recall import recall_memories
 from truemap.features.review.lists import list_notes, review_log, review_queue
@@ -25,9 +28,11 @@ from truemap.features.sharing.foreign import search_foreign
 from truemap.features.sharing.publications import list_published
 from truemap.features.sharing.shares import pending_shares
 from truemap.workspace import workers
+from truemap.workspace.index import first_index, update
 from truemap.workspace.private.stores import private_store
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.memory import MemoryReport, StepReceipt
+from truemap_graph.documents.packet import Query
 
 PROJECT = """
     --- README.md
@@ -42,6 +47,34 @@ PROJECT = """
     --- web/cart.js
     export const total = (items) => items.length
 """
+STOCK = """
+    --- stock.py
+    def refund(items):
+        return 0 - sum(items)
+    def release(stock, item):
+        # This must never be called twice for one item, or the stock is corrupted.
+        stock.append(item)
+    def receipt(items):
+        # The caller must not change the list afterwards, since it is never copied.
+        return {"items": items}
+    def reserve(stock):
+        # This must never run on an empty stock, or an order is lost.
+        return stock.pop()
+    --- test_stock.py
+    import unittest
+    from stock import refund
+    class Stock(unittest.TestCase):
+        def test_refund(self): self.assertEqual(refund([1]), -1)
+    --- api.py
+    from flask import Flask
+    from stock import reserve
+    app = Flask(__name__)
+    @app.post("/orders")
+    def order(): return reserve([1])
+    --- de.po
+    msgid "Stock"
+"""
+FIRST_RECEIPTS = Path(__file__).parents[1] / "golden/first_receipts"
 STEPS = (
     "index",
     "memory add Pool.acquire --role coding --kind lesson --text Lends.",
@@ -78,8 +111,24 @@ STEPS = (
     "memory take-up m",
     "share accept s",
     "edit, in workers, index",
+    "add stock, note add refund --kind invariant --text Negative. --guard test_refund --accept",
+    "note add refund --kind decision --text Summed. --guard test_refund --accept",
+    "refactor, verify --accept -- PYTHON -B -m unittest",
+    "suggest --accept 3dabe5d547",
+    "suggest --dismiss 67cac5ea48 --dismiss fd2064e315",
+    "add old notes, commit, review upgrade",
+    "edit, UserPromptSubmit, hook",
+    "break receipt, PostToolUse, hook",
+    "Stop, hook",
+    "commit, context pool",
+    "lose the index, in stages, index",
+    "edit, lose the index, in stages, in workers, context pool",
 )
-"""An id is given by its first letter, since ids are random. PATCHES stands for all that wait."""
+"""Before each command come what the user does first, and how the command runs.
+
+An id is given by its first letter, since ids are random. PATCHES stands for all that wait.
+"""
+HOOK_EVENTS = ("UserPromptSubmit", "PostToolUse", "Stop")
 VIEWS = {
     "notes": lambda workspace: workspace.query(list_notes).model_copy(update={"patches": ()}),
     "patches": lambda workspace: workspace.query(review_queue),
@@ -95,9 +144,11 @@ _ARBITRARY = re.compile(r"\b[a-z][2-9b-df-hj-np-tv-xz]{9}\b|\d{4}-[\d-]+T[\d:]+Z
 _WRITES = ("os.rename", "os.remove", "os.mkdir", "os.utime", "fcntl.flock", "subprocess.Popen")
 
 
-def is_lasting(point):
-    """Whether a point is one at which a write outside the cache takes effect."""
-    return point.startswith(("os.rename", "os.remove", "COMMIT")) and "/cache/" not in point
+def is_lasting(point, command):
+    """Whether a write takes effect at a point. The cache counts for commands that are there to
+    write it."""
+    counts = "/cache/" not in point or re.search(r"(index|hook|context \w+)$", command)
+    return point.startswith(("os.rename", "os.remove", "COMMIT")) and bool(counts)
 
 
 class Step(NamedTuple):
@@ -159,10 +210,10 @@ class Story:
         self.steps = []
         seen = None
         for number, command in enumerate(STEPS):
-            if command.startswith("edit"):
-                self.repo.replace("pool.py", "]", f" + {number}]")
+            *first, _ = command.split(", ")
+            is_prepared = [self._prepare(each, number) for each in first]
             shutil.copytree(folder, copies / str(number))
-            if seen is None or command.startswith("edit"):
+            if seen is None or any(is_prepared):
                 seen = self.view()
                 self.restore(number)
             started, points = time.monotonic(), []
@@ -170,6 +221,39 @@ class Story:
             assert run.status in (0, 1), run
             seconds, before, seen = time.monotonic() - started, seen, self.view()
             self.steps.append(Step(number, command, run, points, seconds, before, seen))
+        self._lose_the_index()
+        assert self.view() == seen, "the day's last view differs from a rebuild's"
+
+    def _prepare(self, action, number):
+        """Do what the user does before a command. False if the action is no such thing."""
+        repo = self.repo
+        match action:
+            case "edit":
+                repo.replace("pool.py", "]", f" + {number}]")
+            case "add stock":
+                repo.write(STOCK)
+            case "refactor":
+                repo.replace("stock.py", "0 - sum", "-sum")
+            case "break receipt":
+                repo.replace("stock.py", "items}", "list(items)}")
+            case "add old notes":
+                repo.write((FIRST_RECEIPTS / "code.txt").read_text("utf-8"))
+                for name in ("notes", "receipts"):
+                    target = repo.root / ".truemap" / name
+                    shutil.copytree(FIRST_RECEIPTS / name, target, dirs_exist_ok=True)
+            case "commit":
+                repo.commit("Lend from the pool")
+            case "lose the index":
+                self._lose_the_index()
+            case _:
+                return False
+        return True
+
+    def _lose_the_index(self):
+        """Empty the cache, but for the reviewed text, which cannot be rebuilt."""
+        for path in (self.folder / "cache").iterdir():
+            if not path.name.startswith("reviewed"):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def restore(self, number):
         # The folder `.git` stays the same one, or Truemap would take the checkout for a copy.
@@ -190,12 +274,19 @@ class Story:
         *manner, words = command.split(", ")
         if "in workers" in manner:
             workers.POOL_THRESHOLD = 1
+        if "in stages" in manner:
+            # This also commits after every file.
+            update.LARGE_UPDATE, first_index.COMMIT_SECONDS, first_index._SHARE_AT_RISK = 1, 0, 0
+        for name in set(HOOK_EVENTS).intersection(manner):
+            event = {"hook_event_name": name, "session_id": "day", "cwd": str(self.repo.root)}
+            event |= {"tool_name": "Write", "tool_input": {"file_path": "stock.py"}}
+            sys.stdin = io.TextIOWrapper(io.BytesIO(json.dumps(event).encode()))
         if "PATCHES" in words:
             ids = [patch.id for patch in Workspace(self.repo.root).query(review_queue).patches]
             words = words.replace("PATCHES", " ".join(ids))
         if at_each_point:
             _watch(at_each_point)
-        run = self.repo.run(*words.split())
+        run = self.repo.run(*(sys.executable if w == "PYTHON" else w for w in words.split()))
         return run._replace(out=_ARBITRARY.sub("ID", run.out))
 
     def view(self):
@@ -207,6 +298,9 @@ class Story:
         workspace.git.run = cache(workspace.git.run)
         seen = {name: _plain(view(workspace).model_dump()) for name, view in VIEWS.items()}
         seen["bundle"] = bundle.exists() and _plain(json.loads(bundle.read_bytes()))
+        seen["settled"] = sorted(workspace.project.settled_suggestions())
+        packet = workspace.query(context, Query(task="lend from the pool"))
+        seen["ranked"] = [each.ref for each in packet.symbols]
         seen["graph"] = workspace.answer(lambda: snapshot(workspace)).model_dump(exclude={"notes"})
         return seen
 
