@@ -32,8 +32,6 @@ class RuleFile(NamedTuple):
     """The folder that the rules cover and their globs count from: empty, or ending in a slash."""
     globs: tuple[Glob, ...]
     is_always_applied: bool
-    body_line: int
-    """The first line after the front matter."""
 
     def applies_to(self, path: str) -> bool:
         """Whether the vendor's agent is given these rules, unasked, for a file."""
@@ -68,7 +66,7 @@ def read_rule_file(path: str, source: bytes) -> RuleFile | None:
         is_always_applied = any(map(_ALWAYS_APPLY.match, lines))
     else:
         is_always_applied = vendor == "claude" and not globs
-    return RuleFile(vendor, location["folder"], globs, is_always_applied, len(lines) + 1)
+    return RuleFile(vendor, location["folder"], globs, is_always_applied)
 
 
 _LOCATION = re.compile(

@@ -44,7 +44,6 @@ def test_globs_know_their_place_in_a_file_saved_on_windows():
     assert [glob.text for glob in found.globs] == ["é/*.go", "app/[id]/*.{ts,tsx}"]
     for glob in found.globs:
         assert lines[glob.line - 1].encode()[glob.start :].startswith(glob.text.encode())
-    assert lines[found.body_line - 1] == "Be brief."
 
 
 def test_other_pages_are_no_rule_files():
