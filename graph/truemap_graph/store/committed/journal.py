@@ -58,7 +58,8 @@ def still_to_write(root: Path) -> Changes:
 
 class _Entry(Part):
     path: str = Field(
-        pattern=r"^\.truemap/(notes/[a-z0-9_-]+\.md|(patches|receipts|public)/[a-z0-9_-]+\.toml)$"
+        pattern=r"^\.truemap/(notes/[a-z0-9_-]+\.md|(patches|receipts|public)/[a-z0-9_-]+\.toml"
+        r"|settled/[a-z0-9_-]+\.[a-z]+\.toml)$"
     )
     before: str
     text: str | None

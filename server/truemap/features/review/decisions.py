@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from truemap.features.notes.anchor_records import anchor_hashes, full_records
 from truemap.features.notes.guard_records import guard_records
@@ -30,6 +30,9 @@ from truemap_graph.errors import TruemapError
 from truemap_graph.fingerprint import TEXT_SCHEME
 from truemap_graph.notes import review
 from truemap_graph.store.committed.project import NOTES, PATCHES, path_of
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.suggestions import SettledSuggestion
 
 
 class Outcome(NamedTuple):
@@ -97,14 +100,17 @@ def acceptances(
     return outcomes
 
 
-def record(workspace: Workspace, outcomes: Sequence[Outcome]) -> NoteReport:
-    """Write some reviews, all or none, inside `editing_notes`."""
+def record(
+    workspace: Workspace, outcomes: Sequence[Outcome], settled: Sequence["SettledSuggestion"] = ()
+) -> NoteReport:
+    """Write some reviews and the suggestions that they settle, all or none, inside
+    `editing_notes`."""
     if not outcomes:
-        return NoteReport()
+        return NoteReport(warnings=workspace.project.change(settled))
     patches, receipts, notes = zip(*outcomes, strict=True)
     paths = [path_of(PATCHES, patch.id) for patch in patches]
     warnings = workspace.project.change(
-        [*receipts, *filter(None, notes)],
+        [*receipts, *filter(None, notes), *settled],
         [path for path in paths if os.path.lexists(workspace.root / path)],
     )
     workspace.reload_notes()

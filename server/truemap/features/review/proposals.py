@@ -1,7 +1,7 @@
 """Proposes changes to notes. A proposal is a pending patch, and changes nothing else."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from truemap.features.code.source_notes import comment_at
 from truemap.features.notes.missing_notes import missing_note_meant
@@ -24,6 +24,9 @@ from truemap_graph.notes import review
 from truemap_graph.notes.text_formats import validate
 from truemap_graph.profiles import ARCHITECTURE
 
+if TYPE_CHECKING:
+    from truemap_graph.documents.suggestions import SettledSuggestion
+
 
 def propose_notes(
     workspace: Workspace,
@@ -32,11 +35,13 @@ def propose_notes(
     via: Face,
     reason: str = "",
     accept: bool = False,
+    settled: Sequence["SettledSuggestion"] = (),
 ) -> NoteReport:
     """Propose new notes, all or none. Each is given as the fields of a `NoteContent`.
 
     Only an editor may leave the text out, to be written in the patch's file. With `accept`, the
-    proposer is the reviewer too, and no patch is left pending whatever happens.
+    proposer is the reviewer too, and no patch is left pending whatever happens. `settled` records
+    the suggestions that the notes come from, and is written in the same change.
     """
     refuse_agent_if_braked(workspace.snapshot(), via)
     with editing_notes(workspace):
@@ -44,7 +49,7 @@ def propose_notes(
         outcomes = [
             workspace.query(patch_to_add, notebook, fields, via, reason) for fields in notes
         ]
-        return write_proposals(workspace, notebook, outcomes, via if accept else None)
+        return write_proposals(workspace, notebook, outcomes, via if accept else None, settled)
 
 
 def propose_comment(
@@ -134,6 +139,7 @@ def write_proposals(
     notebook: Notebook,
     outcomes: Sequence[Patch | Note],
     accepted_via: Face | None = None,
+    settled: Sequence["SettledSuggestion"] = (),
 ) -> NoteReport:
     """Write the patches among some outcomes, or else their acceptances: all or none."""
     distinct: dict[str, Patch] = {}
@@ -144,11 +150,11 @@ def write_proposals(
     existing = [notebook.view(each) for each in outcomes if isinstance(each, Note)]
     if accepted_via:
         done = decisions.record(
-            workspace, workspace.query(decisions.acceptances, patches, accepted_via)
+            workspace, workspace.query(decisions.acceptances, patches, accepted_via), settled
         )
     else:
         workspace.query(keep_proposed_code, patches)
-        done = NoteReport(patches=patches, warnings=workspace.project.change(patches))
+        done = NoteReport(patches=patches, warnings=workspace.project.change([*patches, *settled]))
     warnings = (*(f"Note {each.id} already says this." for each in existing), *done.warnings)
     return done.model_copy(update={"notes": (*existing, *done.notes), "warnings": warnings})
 

@@ -52,24 +52,22 @@ def accept_suggestions(
         for each in suggestions
     ]
     reason = f"Suggested by {', '.join(dict.fromkeys(map(_source, suggestions)))}."
-    report = propose_notes(workspace, notes, via=via, reason=reason, accept=not as_patch)
-    _settle(workspace, suggestions, "accepted")
-    return report
+    settled = _settled(suggestions, "accepted")
+    return propose_notes(
+        workspace, notes, via=via, reason=reason, accept=not as_patch, settled=settled
+    )
 
 
 def dismiss_suggestions(workspace: Workspace, suggestions: Sequence[Suggestion]) -> None:
-    _settle(workspace, suggestions, "dismissed")
-
-
-def _settle(
-    workspace: Workspace,
-    suggestions: Sequence[Suggestion],
-    decision: Literal["accepted", "dismissed"],
-) -> None:
+    """Dismiss all or none."""
     with editing_notes(workspace):
-        for each in suggestions:
-            settled = SettledSuggestion(id=each.id, decision=decision, words=each.words)
-            workspace.project.change([settled])
+        workspace.project.change(_settled(suggestions, "dismissed"))
+
+
+def _settled(
+    suggestions: Sequence[Suggestion], decision: Literal["accepted", "dismissed"]
+) -> list[SettledSuggestion]:
+    return [SettledSuggestion(id=e.id, decision=decision, words=e.words) for e in suggestions]
 
 
 def _source(suggestion: Suggestion) -> str:
