@@ -13,17 +13,15 @@ import shutil
 import signal
 import time
 from collections import Counter
-from difflib import unified_diff
 from importlib import import_module
 from itertools import count
 from pathlib import Path
 from pkgutil import walk_packages
-from pprint import pformat
 from tempfile import TemporaryDirectory
 
 import psutil
 
-from robustness.story import Story, is_lasting
+from robustness.story import Story, difference, is_lasting
 from truemap_graph.documents.base import Part
 
 _PATIENCE_SECONDS = 40
@@ -191,9 +189,7 @@ def _after_a_hook(story, step, run):
 
 
 def _same(seen, expected):
-    assert seen == expected, "\n".join(
-        unified_diff(*(pformat(each).splitlines() for each in (expected, seen)), lineterm="")
-    )
+    assert seen == expected, difference(expected, seen)
 
 
 def _damage(path, chance):

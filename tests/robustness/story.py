@@ -14,8 +14,11 @@ import sys
 import tempfile
 import time
 import traceback
+from difflib import unified_diff
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
+from pprint import pformat
 from typing import NamedTuple
 
 from repositories import ScratchRepository
@@ -149,6 +152,12 @@ def is_lasting(point, command):
     write it."""
     counts = "/cache/" not in point or re.search(r"(index|hook|context \w+)$", command)
     return point.startswith(("os.rename", "os.remove", "COMMIT")) and bool(counts)
+
+
+def difference(expected, seen):
+    """The start of a diff between two views."""
+    lines = unified_diff(*(pformat(each).splitlines() for each in (expected, seen)), lineterm="")
+    return "\n".join(islice(lines, 40))
 
 
 class Step(NamedTuple):

@@ -4,10 +4,13 @@ Each does one round. With TRUEMAP_TEST_SECONDS they go on for that long.
 """
 
 import asyncio
+import json
 import os
+import shutil
 import sys
 import time
 from itertools import count
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
@@ -17,6 +20,17 @@ from lsp.strict_editor import ACQUIRE
 
 SECONDS = float(os.environ.get("TRUEMAP_TEST_SECONDS", "0"))
 POOL, TRUEMAP = "shop/pool.py", ("-P", "-m", "truemap")
+FIRST_RECEIPTS = Path(__file__).parents[1] / "golden/first_receipts"
+GUARDED = """
+    --- shop/refunds.py
+    def refund(items):
+        return 0 - sum(items)
+    --- test_refunds.py
+    import unittest
+    from shop.refunds import refund
+    class Refunds(unittest.TestCase):
+        def test_refund(self): self.assertLess(refund([1]), 0)
+"""
 COMPARED = ("files", "symbols", "edges", "revision", "notes", "pending_patches")
 
 
@@ -26,6 +40,7 @@ class Crowd:
     def __init__(self, shop):
         self.shop = shop
         self.notes, self.patches, self.memories, self.callers = set(), set(), set(), set()
+        self.suggested, self.settled, self.verified = set(), set(), set()
         self._deadline = time.monotonic() + SECONDS
 
     async def edit(self, editor, name):
@@ -58,6 +73,33 @@ class Crowd:
             await self._run(f"memory add --role coding --text {text}")
             self.memories.add(text)
             await self._run("index --rebuild")
+            await self._settle_suggestions(text)
+            await self._refactor_and_verify()
+            await self._run("review upgrade")
+
+    async def _settle_suggestions(self, name):
+        path = f"shop/claims_{name}.py"
+        code = "".join(
+            f"def {name}_{verb}(stock, item):\n"
+            f"    # This must never be called twice for one {name} {verb}, or the stock is corrupted.\n"
+            f"    stock.{verb}(item)\n"
+            for verb in ("append", "remove")
+        )
+        self.shop.write_bytes(path, code.encode())
+        kept, dropped = json.loads(await self._run(f"suggest {path} --json"))["suggestions"]
+        await self._run(f"suggest {path} --accept {kept['id']}")
+        self.suggested.add(kept["text"])
+        await self._run(f"suggest {path} --dismiss {dropped['id']}")
+        self.settled |= {kept["id"], dropped["id"]}
+
+    async def _refactor_and_verify(self):
+        """As an agent's turn, between its hooks."""
+        await self._run("hook", event="UserPromptSubmit")
+        self.shop.replace("shop/refunds.py", "return ", "return 0 + ")
+        assert "truemap verify" in await self._run("hook", event="Stop")
+        verified = await self._run("verify --accept --json --", sys.executable, "-Bm", "unittest")
+        [receipt] = json.loads(verified)["receipts"]
+        self.verified.add(receipt["id"])
 
     def _note(self, text):
         return {"kind": "invariant", "text": text, "anchors": [ACQUIRE]}
@@ -68,13 +110,15 @@ class Crowd:
             if time.monotonic() > self._deadline:
                 return
 
-    async def _run(self, words):
-        pipe = asyncio.subprocess.PIPE
+    async def _run(self, words, *more, event=""):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
         process = await asyncio.create_subprocess_exec(
-            sys.executable, *TRUEMAP, *words.split(), cwd=self.shop.root, stdout=pipe, stderr=pipe
+            sys.executable, *TRUEMAP, *words.split(), *more, cwd=self.shop.root, **pipes
         )
-        said = await process.communicate()
-        assert process.returncode == 0, said
+        sent = {"hook_event_name": event, "session_id": f"turn {len(self.verified)}"}
+        out, err = await process.communicate(json.dumps(sent).encode() if event else b"")
+        assert process.returncode == 0 and not (event and err), (words, out, err)
+        return out.decode()
 
 
 def assert_same_callers(answer, callers):
@@ -85,7 +129,16 @@ def assert_same_callers(answer, callers):
     assert shown == callers or cut in answer["warnings"][-1]
 
 
+def add_old_and_guarded_notes(shop):
+    """Returns their texts."""
+    shutil.copytree(FIRST_RECEIPTS, shop.root / ".truemap")
+    shop.write(shop.read(".truemap/code.txt")).write(GUARDED).commit()
+    shop.note("refund", flags=("--guard", "test_refund"))
+    return {each["text"] for each in shop.json("note", "list")["notes"]}
+
+
 async def test_no_error_is_shown_no_write_is_lost_and_all_agree(shop):
+    earlier = add_old_and_guarded_notes(shop)
     process = StdioServerParameters(
         command=sys.executable, args=[*TRUEMAP, "mcp"], cwd=shop.root, env=dict(os.environ)
     )
@@ -120,9 +173,13 @@ async def test_no_error_is_shown_no_write_is_lost_and_all_agree(shop):
     for editor in editors:
         assert (editor.client.messages, editor.client.log_messages) == ([], [])
     listed = shop.json("note", "list")
-    assert {each["text"] for each in listed["notes"]} == crowd.notes
+    assert {each["text"] for each in listed["notes"]} == crowd.notes | crowd.suggested | earlier
+    assert {each.name[:10] for each in shop.root.glob(".truemap/settled/*.toml")} == crowd.settled
+    receipts = shop.json("review", "log")["receipts"]
+    assert {each["id"] for each in receipts if each["by_guards"]} == crowd.verified
+    assert sum(bool(each["upgrades"]) for each in receipts) == 2
     assert {each["content"]["text"] for each in listed["patches"]} == crowd.patches
     assert {each["text"] for each in shop.json("memory", "list")["memories"]} == crowd.memories
     assert {each["ref"] for each in explained["callers"]} > crowd.callers
-    assert status["notes"] == {"stale": len(crowd.notes)}
+    assert status["notes"] == {"stale": len(crowd.notes), "fresh": len(crowd.suggested | earlier)}
     print({name: len(each) for name, each in vars(crowd).items() if type(each) is set})

@@ -13,16 +13,22 @@ from contextlib import suppress
 import pytest
 
 from marked_code import FOLDER, load
+from robustness.story import difference
 from snapshots import snapshot
 from truemap.features.check.report import check
-from truemap.features.context.code_search import search
+from truemap.features.context import context, search
+from truemap.features.notes import notebook_of
 from truemap.features.review.decisions import accept_patches, reject_patches
 from truemap.features.review.lists import list_notes
 from truemap.features.review.proposals import propose_changes, propose_notes
-from truemap.workspace.index import seeds
+from truemap.features.suggestions import accept_suggestions, dismiss_suggestions, suggest
+from truemap.workspace import locations
+from truemap.workspace.index import first_index, seeds
 from truemap.workspace.index import update as indexing
 from truemap.workspace.workspace import Workspace
+from truemap_graph.documents.packet import Query
 from truemap_graph.errors import TruemapError
+from truemap_graph.refs import Ref
 from truemap_graph.store import files
 
 SEEDS = int(os.environ.get("TRUEMAP_TEST_SEEDS", "2"))
@@ -39,7 +45,21 @@ BESIDE = """
     --- settings.py
     import os
     SIZE = os.environ["SHELF_SIZE"]
+    def release(stock, item):
+        # This must never be called twice for one item, or the stock is corrupted.
+        stock.append(item)
+    def receipt(items):
+        # The caller must not change the list afterwards, since it is never copied.
+        return {"items": items}
+    --- test_settings.py
+    from settings import receipt
+    def test_receipt():
+        assert receipt([])
 """
+
+
+class KilledError(Exception):
+    pass
 
 
 class Worker:
@@ -96,6 +116,33 @@ class Worker:
         self.repo.commit()
         self.repo.git("switch", "--quiet", self.chance.choice(("main", "other", "third")))
 
+    def commit(self):
+        self.repo.commit(f"Fix {self.chance.choice(self._nodes()).ref} in the store")
+
+    def lose_the_index_and_interrupt_the_next(self):
+        """Then change a file under the unfinished index."""
+        reports_left = self.chance.randrange(2 * len(self._paths()))
+
+        def progress(*_):
+            nonlocal reports_left
+            if (reports_left := reports_left - 1) < 0:
+                raise KilledError
+
+        self.workspace.index_reader.discard()
+        with pytest.MonkeyPatch.context() as patched, suppress(KilledError):
+            patched.setattr(indexing, "LARGE_UPDATE", 1)
+            patched.setattr(first_index, "COMMIT_SECONDS", 0)
+            patched.setattr(first_index, "_SHARE_AT_RISK", 0)
+            Workspace(self.repo.root).update_index(progress=progress)
+        self.chance.choice((self.edit_a_line, self.copy_or_move_a_file, self.seal_or_unseal))()
+
+    def settle_a_suggestion(self):
+        chosen = self.workspace.query(suggest).suggestions[:1]
+        if chosen and self.chance.random() < 0.7:
+            accept_suggestions(self.workspace, chosen, via="cli")
+        else:
+            dismiss_suggestions(self.workspace, chosen)
+
     def propose(self):
         if (notes := self._notes()) and self.chance.random() < 0.5:
             action = self.chance.choice(("confirm", "confirm", "retire"))
@@ -106,7 +153,8 @@ class Worker:
             ref = (posixpath.dirname(self._path()) or ".") + "/"
         watch = self.chance.choice(("code", "code", "signature"))
         note = {"kind": "invariant", "text": f"{self.chance.random()}", "watch": watch}
-        propose_notes(self.workspace, [{**note, "anchors": [ref]}], via="cli")
+        guards = ["test_settings.py::test_receipt"] * (self.chance.random() < 0.3)
+        propose_notes(self.workspace, [{**note, "anchors": [ref], "guards": guards}], via="cli")
 
     def review(self):
         self.propose()
@@ -132,13 +180,28 @@ class Worker:
         return sorted(self.workspace.query(list_notes).notes, key=lambda each: each.text)
 
 
+def notes_by_path(workspace):
+    """As a hook finds them: in a new process, with only the cache to go by."""
+    notebook = notebook_of(workspace.snapshot())
+    return {
+        path: sorted(note.id for note in notebook.governing(Ref(path)) + notebook.within(Ref(path)))
+        for path in notebook.files.listing.stamps
+    }
+
+
 def answers(workspace):
     def ask():
         workspace.refresh()
         found = (snapshot(workspace), workspace.query(check), workspace.query(list_notes))
         found += (workspace.query(search, "store cart total"),)
-        left_out = workspace.indexed_snapshot().index.incomplete_files()
-        return [*(each.model_dump() for each in found), left_out]
+        packet = workspace.query(context, Query(task="fix the store's total"))
+        return [
+            *(each.model_dump() for each in found),
+            [each.ref for each in packet.symbols],
+            [each.id for each in workspace.query(suggest).suggestions],
+            workspace.indexed_snapshot().index.incomplete_files(),
+            notes_by_path(Workspace(workspace.root)),
+        ]
 
     return workspace.answer(ask)
 
@@ -147,6 +210,8 @@ def answers(workspace):
 def test_the_graph_and_the_verdicts_equal_a_rebuilds(repo, monkeypatch, tmp_path, seed):
     chance = random.Random(seed)
     monkeypatch.setattr("secrets.choice", random.Random(seed).choice)
+    # The text of reviewed code cannot be rebuilt, so both caches share it.
+    monkeypatch.setattr(locations, "reviewed_code_path", lambda: tmp_path / "reviewed.sqlite")
     # So that a file's times are trusted, and a few files make an update start from a copy.
     monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 30_000_000)
     for module in (indexing, seeds) * chance.randrange(2):
@@ -169,5 +234,6 @@ def test_the_graph_and_the_verdicts_equal_a_rebuilds(repo, monkeypatch, tmp_path
             patched.setenv("TRUEMAP_CACHE_DIR", str(tmp_path / "empty cache"))
             seen.append(answers(Workspace(repo.root)))
         shutil.rmtree(tmp_path / "empty cache")
-        assert answers(worker.workspace) == seen[-1], done
+        kept = answers(worker.workspace)
+        assert kept == seen[-1], f"after {done}:\n{difference(seen[-1], kept)}"
     assert len(set(map(repr, seen))) > STEPS // 3
