@@ -308,7 +308,9 @@ class Story:
         seen = {name: _plain(view(workspace).model_dump()) for name, view in VIEWS.items()}
         seen["bundle"] = bundle.exists() and _plain(json.loads(bundle.read_bytes()))
         seen["settled"] = sorted(workspace.project.settled_suggestions())
-        packet = workspace.query(context, Query(task="lend from the pool"))
+        packet = workspace.answer(
+            lambda: workspace.query(context, Query(task="lend from the pool"))
+        )
         seen["ranked"] = [each.ref for each in packet.symbols]
         seen["graph"] = workspace.answer(lambda: snapshot(workspace)).model_dump(exclude={"notes"})
         return seen

@@ -31,6 +31,15 @@ GUARDED = """
     class Refunds(unittest.TestCase):
         def test_refund(self): self.assertLess(refund([1]), 0)
 """
+CLAIMS = """
+    --- {path}
+    def release(stock, item):
+        # This must never be called twice for one item of {name}, or the stock is corrupted.
+        stock.append(item)
+    def receipt(items):
+        # The caller must not change the list of {name} afterwards, since it is never copied.
+        return [items]
+"""
 COMPARED = ("files", "symbols", "edges", "revision", "notes", "pending_patches")
 
 
@@ -79,13 +88,7 @@ class Crowd:
 
     async def _settle_suggestions(self, name):
         path = f"shop/claims_{name}.py"
-        code = "".join(
-            f"def {name}_{verb}(stock, item):\n"
-            f"    # This must never be called twice for one {name} {verb}, or the stock is corrupted.\n"
-            f"    stock.{verb}(item)\n"
-            for verb in ("append", "remove")
-        )
-        self.shop.write_bytes(path, code.encode())
+        self.shop.write(CLAIMS.format(path=path, name=name))
         kept, dropped = json.loads(await self._run(f"suggest {path} --json"))["suggestions"]
         await self._run(f"suggest {path} --accept {kept['id']}")
         self.suggested.add(kept["text"])

@@ -1,6 +1,7 @@
 """After each step of random work, a workspace that lives on answers as one with no cache does.
 
 TRUEMAP_TEST_SEEDS runs more and longer seeds. Each takes the next language's conformance sample.
+For one seed in two it lies in `vendor/`, where calls are resolved on demand.
 """
 
 import os
@@ -104,6 +105,19 @@ class Worker:
             with suppress(OSError):
                 (self.repo.root / folder).rename(self.repo.root / new)
 
+    def vendor_or_adopt_a_folder(self):
+        folder = posixpath.dirname(self._path())
+        new = folder.removeprefix("vendor/") if "vendor/" in folder else f"vendor/{folder}"
+        if folder and not (self.repo.root / new).exists():
+            with suppress(OSError):
+                os.renames(self.repo.root / folder, self.repo.root / new)
+
+    def generate_or_adopt_a_file(self):
+        text = self.repo.read(path := self._path())
+        header = "# @generated\n" if path.endswith((".py", ".rb", ".toml")) else "// @generated\n"
+        text = text.replace(header, "") if header in text else text.replace("\n", f"\n{header}", 1)
+        self.repo.write_bytes(path, text.encode())
+
     def delete_a_file(self):
         if len(self._paths()) > 4:
             (self.repo.root / self._path()).unlink()
@@ -189,11 +203,20 @@ def notes_by_path(workspace):
     }
 
 
+def assert_no_caller_is_lost(index):
+    """The edges into each definition are those that lead there from any file."""
+    paths = [row.path for row in index.files()]
+    edges = {edge for path in paths for edge in index.edges_from(Ref(path))}
+    for ref in {edge.target for edge in edges if edge.target.name}:
+        assert set(index.edges_into(ref)) == {edge for edge in edges if ref.contains(edge.target)}
+
+
 def answers(workspace):
     def ask():
         workspace.refresh()
         found = (snapshot(workspace), workspace.query(check), workspace.query(list_notes))
         found += (workspace.query(search, "store cart total"),)
+        assert_no_caller_is_lost(workspace.indexed_snapshot().index)
         packet = workspace.query(context, Query(task="fix the store's total"))
         return [
             *(each.model_dump() for each in found),
@@ -216,7 +239,11 @@ def test_the_graph_and_the_verdicts_equal_a_rebuilds(repo, monkeypatch, tmp_path
     monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 30_000_000)
     for module in (indexing, seeds) * chance.randrange(2):
         monkeypatch.setattr(module, "LARGE_UPDATE", 3)
-    repo.write(load(f"languages/{SAMPLES[seed % len(SAMPLES)]}").fixture).write(BESIDE)
+    turn, number = divmod(seed, len(SAMPLES))
+    sample = load(f"languages/{SAMPLES[number]}").fixture
+    if (turn + number) % 2:
+        sample = re.sub(r"(?m)^--- ", "--- vendor/shop/", sample)
+    repo.write(sample).write(BESIDE)
     worker = Worker(repo, chance)
     steps = [name for name in vars(Worker) if name[0] != "_"] + ["review", "edit_a_line", "undo"]
     while worker.accepted < 3:
