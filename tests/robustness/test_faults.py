@@ -13,7 +13,7 @@ from truemap_graph.store.committed import project
 from truemap_graph.store.committed.journal import JOURNAL
 from truemap_graph.store.files import write_atomically
 
-SEVERAL_WRITES = "share (accept|export|withdraw)|accept PATCHES"
+SEVERAL_WRITES = "share (accept|export|withdraw)|accept PATCHES|suggest --dismiss"
 WITHOUT_PRIVILEGES = ("setpriv", "--bounding-set=-all", "--inh-caps=-all")
 
 

@@ -96,8 +96,10 @@ class ProjectStore:
 
     def settled_suggestions(self) -> set[str]:
         """The ids of the suggestions that were accepted or dismissed. Only file names count."""
+        unwritten, _ = self._unwritten()
+        names = [name for home, name in map(os.path.split, unwritten) if home == SETTLED]
         with _reported(SETTLED, "read"):
-            names = self._names(SETTLED)
+            names += self._names(SETTLED)
         return {name.partition(".")[0] for name in names if name.endswith(SUFFIXES[SETTLED])}
 
     def change(
