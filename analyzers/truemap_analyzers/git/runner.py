@@ -40,6 +40,7 @@ _PARTIAL_CLONE = (
 _NO_SUCH_OBJECT = re.compile(
     "promisor remote|lazy fetching|unable to read|not a tree object|bad (file|tree|object)"
 )
+_NO_SPACE = re.compile("(Out of diskspace|No space left on device)$")
 
 
 class GitError(TruemapError):
@@ -80,6 +81,8 @@ class Git:
             with TemporaryDirectory(prefix="truemap-") as folder:
                 with suppress(FileNotFoundError):
                     shutil.copy2(self._index_file, f"{folder}/index")
+                # With the copy locked, git does not rewrite it, which a full disk would fail.
+                Path(folder, "index.lock").touch()
                 return self._run(arguments, settings, b"", GIT_INDEX_FILE=f"{folder}/index")
         except OSError:
             # With no room for a copy, a right answer matters more than the lock.
@@ -243,6 +246,9 @@ class Git:
         if done.returncode:
             output = done.stderr.decode(errors="replace").strip()
             message = output.partition("\n")[0].removeprefix("fatal: ")
+            if _NO_SPACE.search(message):
+                # Callers take a `GitError` to mean that the repository has no answer.
+                raise TruemapError(f"git cannot write, because the disk is full ({message})")
             if arguments[0] != "config" and _NO_SUCH_OBJECT.search(output) and self.is_partial():
                 raise PartialCloneError(output=output)
             raise GitError(message or f"git {arguments[0]} failed", output)
