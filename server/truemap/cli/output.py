@@ -89,7 +89,7 @@ class ProgressBar:
             elif total - done > 100 or not done:
                 self._print(done, total)
         elif self._last_line is not None and (
-            done == total or time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES
+            done == total > 1 or time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES
         ):
             self._print(done, total)
         if self._bar is not None:
