@@ -1,4 +1,8 @@
-"""Finds the single tests from which calls may lead to some code, however far away they are."""
+"""Finds the single tests from which calls may lead to some code, however far away they are.
+
+This walk is wide, since a guard may be any test. `run_chances.py` walks a few steps for a hover,
+and weighs each by whether it is likely to run.
+"""
 
 import heapq
 import math
