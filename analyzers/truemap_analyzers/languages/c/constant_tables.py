@@ -18,7 +18,7 @@ _FEWEST_CONSTANTS = 20
 _RULES = CRules(C_GRAMMAR)
 _CONSTANT = re.compile(
     rb"^#define[ \t]+(?P<name>[A-Za-z_]\w{0,200}+)[ \t]++[-\w(~][-\w \t()|&~<>+*,.]{0,500}+"
-    rb"(?:/\*(?:[^*\n\\]|\*(?!/))*+\*/[ \t]*|//[^\n\\]*+)?\n",
+    rb"(?:/\*(?>(?:[^*\n\\]|\*(?!/))*)\*/[ \t]*|//[^\n\\]*+)?\n",
     re.MULTILINE,
 )
 _PIECE = re.compile(_CONSTANT.pattern + b"|" + TOKEN.pattern, re.MULTILINE)
