@@ -6,6 +6,8 @@ import pytest
 
 from edits import apply_edit, before, cases_in
 from truemap.features.check.related_edits import Code, Edit
+from truemap.features.check.report import check
+from truemap.workspace.workspace import Workspace
 
 CASES = cases_in(Path(__file__).with_name("sync_edits.txt"))
 FILLER = "".join(
@@ -32,6 +34,16 @@ def test_in_a_long_file_only_a_related_edit_counts(repo, old, new, findings):
     repo.write(f"--- server.py\n{FILLER}allow('png', 'gif')\n").commit()
     repo.replace("server.py", old, new)
     assert repo.findings() == findings
+
+
+def test_a_server_finds_a_comment_that_a_save_brings_back(repo):
+    repo.write("--- a.py\n# Keep in sync with b.py.\nMOST = 50\n--- b.py\nMOST = 50\n").commit()
+    repo.replace("a.py", "Keep in sync with b.py.\nMOST = 50", "A limit.\nMOST = 60")
+    workspace = Workspace(repo.root)
+    assert not workspace.query(check).findings
+    repo.replace("a.py", "A limit.", "Keep in sync with b.py.")
+    workspace.refresh_edited(["a.py"])
+    assert [each.code for each in workspace.query(check).findings] == ["out-of-sync"]
 
 
 COLLECTOR = """

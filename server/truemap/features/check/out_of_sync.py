@@ -67,6 +67,9 @@ def _pairs_in(snapshot: Snapshot, path: str, commit: str) -> Iterator["_Pair"]:
 
 
 def commented_files(snapshot: Snapshot) -> list[str]:
+    """The files that may have such a comment. After edits, git is not asked again."""
+    stamps = snapshot.files.listing.stamps
+
     def search() -> list[str]:
         git, options = snapshot.git, ("grep", "-z", "-l", "-I", "-i", "-E", "-e", HINT)
         try:
@@ -79,8 +82,13 @@ def commented_files(snapshot: Snapshot) -> list[str]:
             # That is also how git says that nothing matches.
             return []
 
-    found = snapshot.files.disk.memo("files with sync comments", search)
-    return [each for each in found if file_kind(each) not in ("vendored", "generated", "data")]
+    def up_to_now() -> list[str]:
+        then, found = snapshot.files.listing.memo("sync comments", lambda: (stamps, search()))
+        edited = (path for path, stamp in stamps.items() if not stamp or stamp != then[path])
+        paths = sorted({*found, *(() if then is stamps else edited)})
+        return [each for each in paths if file_kind(each) not in ("vendored", "generated", "data")]
+
+    return snapshot.files.disk.memo("files with sync comments", up_to_now)
 
 
 class _Pair:

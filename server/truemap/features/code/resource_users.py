@@ -7,8 +7,6 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from truemap.features.code.folder_fingerprints import member_fingerprint
-from truemap.features.code.route_handlers import route_files, served_fingerprint, serving_code
 from truemap.workspace.files.file_set import FileSet
 from truemap_analyzers.dataflow.linking import SUFFIXES, LinkedFlow, link_flows
 from truemap_analyzers.layout.file_kinds import file_kind
@@ -55,6 +53,8 @@ def touches_in(files: FileSet, path: str) -> list[LinkedFlow]:
 
 
 def user_fingerprints(files: FileSet, resource: Ref) -> dict[Ref, Fingerprint]:
+    from truemap.features.code.folder_fingerprints import member_fingerprint
+
     users = users_of(files.unmasked, resource)
     return {user.ref: member_fingerprint(files, user.ref) for user in users}
 
@@ -73,6 +73,8 @@ def resource_fingerprint(files: FileSet, resource: Ref, scheme: str = SCHEME) ->
     The signature hash covers which definitions use it and how. The syntax hash covers their code,
     ignoring their names.
     """
+    from truemap.features.code.route_handlers import served_fingerprint
+
     files = files.unmasked
     users, prints = users_of(files, resource), user_fingerprints(files, resource)
     if scheme == FIRST_SCHEME:
@@ -104,6 +106,8 @@ def _was_known_at_first(files: FileSet, user: User) -> bool:
 
 def _of_route(files: FileSet, route: Ref) -> list[User]:
     """A route's users are the code that serves it. Its clients do not change what it does."""
+    from truemap.features.code.route_handlers import serving_code
+
     by_ref = defaultdict(list)
     for ref, touch in serving_code(files, route):
         by_ref[ref].append(touch)
@@ -112,6 +116,8 @@ def _of_route(files: FileSet, route: Ref) -> list[User]:
 
 def _suspects(files: FileSet, resource: Ref) -> list[str]:
     """The files that may use a resource: those that contain the last word of its name."""
+    from truemap.features.code.route_handlers import route_files
+
     if resource.is_route:
         # With no handler left, a half-typed constant in any buffer may be why.
         serving = [each.ref.path for each in users_of(files, resource)]

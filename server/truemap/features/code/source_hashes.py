@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from truemap.features.code.resource_users import users_of
 from truemap.workspace.files.file_set import FileSet
-from truemap.workspace.index.tasks import skipped_hash
 from truemap_graph.errors import UnreadableError
 from truemap_graph.ids import digest_parts
 from truemap_graph.refs import Ref
@@ -15,6 +14,8 @@ def source_hash(files: FileSet, ref: Ref) -> str:
 
     A name's is its file's. A folder's comes from its children, a resource's from its users.
     """
+    from truemap.workspace.index.tasks import skipped_hash
+
     if ref.is_folder:
         children = files.children(ref.path)
         return files.memo(

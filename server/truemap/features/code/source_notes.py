@@ -7,24 +7,25 @@ import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
 from posixpath import normpath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.instructions import distinct, instructions_for
-from truemap.workspace.files.pages import page_at
 from truemap.workspace.files.vocabulary import files_declaring
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_analyzers.prose.code_words import is_code
 from truemap_analyzers.prose.marked_comments import MarkedComment, marked_comments
-from truemap_analyzers.prose.mentions import Mention, Page, symbol_parts
 from truemap_analyzers.prose.page_kinds import design_pages, is_withdrawn
 from truemap_graph.documents.explanation import SourceNote
 from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import definition_at
 from truemap_graph.refs import Ref, folders_above, parent_folder, parse_ref
 from truemap_graph.reports.instructions import opening_of
+
+if TYPE_CHECKING:
+    from truemap_analyzers.prose.mentions import Mention, Page
 
 
 def source_notes(snapshot: Snapshot, ref: Ref) -> list[SourceNote]:
@@ -152,6 +153,9 @@ def _passage_note(naming: _Naming, ref: Ref) -> SourceNote:
 
 def _namings(snapshot: Snapshot) -> dict[str, list[_Naming]]:
     def gather() -> dict[str, list[_Naming]]:
+        from truemap.workspace.files.pages import page_at
+        from truemap_analyzers.prose.mentions import symbol_parts
+
         namings: dict[str, list[_Naming]] = {}
         for path, kind in pages.items():
             if kind == "decision" and is_withdrawn(snapshot.files.text(path) or ""):
@@ -170,11 +174,13 @@ def _namings(snapshot: Snapshot) -> dict[str, list[_Naming]]:
     pages = snapshot.files.disk.memo(
         "design pages", lambda: design_pages(snapshot.files.listing.stamps, snapshot.files)
     )
+    if not pages:
+        return {}
     is_edited = any(path in pages for path in snapshot.files.overlays)
     return (snapshot.files if is_edited else snapshot.files.disk).memo("namings", gather)
 
 
-def _target(files: FileSet, page: str, mention: Mention) -> Ref | None:
+def _target(files: FileSet, page: str, mention: "Mention") -> Ref | None:
     text = mention.text
     if mention.kind == "link":
         base = "" if text.startswith("/") else parent_folder(page)
@@ -189,7 +195,7 @@ def _target(files: FileSet, page: str, mention: Mention) -> Ref | None:
     return found if found and found.path else None
 
 
-def _about(page: Page, mention: Mention) -> Iterator[tuple[int, str]]:
+def _about(page: "Page", mention: "Mention") -> Iterator[tuple[int, str]]:
     """The passage that holds a mention. A heading gives its first passage and its rules."""
     passage = page.passages[mention.passage]
     if not passage.level:

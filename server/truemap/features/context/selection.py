@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from truemap.features.code.changes import ChangedFiles, changed_files_of, changes_of
-from truemap.features.code.doc_passages import passages_naming
-from truemap.features.code.impact import impact_of, impact_of_changes
 from truemap.features.code.locate import locate
 from truemap.features.code.ranking import Hit, Ranking, any_word_matches, rank
 from truemap.features.code.reaching_tests import reaching_tests
@@ -97,6 +95,8 @@ def select(snapshot: Snapshot, query: Query) -> Selection:
     if query.purpose == "review":
         impact = _add_changes(snapshot, chosen, 4 * room)
     elif code := [ref for ref in focus if not ref.is_folder]:
+        from truemap.features.code.impact import impact_of
+
         impact = impact_of(snapshot, code, farthest=2)
 
     has_task = bool(query.task.strip())
@@ -163,6 +163,8 @@ def _boosts(
 
 def _add_changes(snapshot: Snapshot, chosen: Selection, room: int) -> Impact:
     from truemap.features.check.reviews_since import reviews_since
+    from truemap.features.code.doc_passages import passages_naming
+    from truemap.features.code.impact import impact_of_changes
 
     changes = changes_of(snapshot, chosen.changed_files)
     chosen.reviews, warnings = reviews_since(snapshot, chosen.changed_files.base)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from truemap.features.notes.notebook import notebook_of
-from truemap.features.review.vouched_diffs import diff_text
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.diffs import CodeDiff
 from truemap_graph.documents.explanation import NoteView
@@ -67,6 +66,8 @@ def findings_with_changed_lines(
 def short_diff(diffs: Sequence[CodeDiff]) -> str:
     """The removed and added lines under `@@` headings, with no final line feed. A line that starts
     with a backslash says what is not shown."""
+    from truemap.features.review.vouched_diffs import diff_text
+
     diffs = sorted(diffs, key=lambda each: each.role == "dependency")
     diffs = list({text: each for each in diffs if (text := diff_text(each))}.values())
     shown = diffs[:_MOST_PLACES]
@@ -86,6 +87,8 @@ def _diffs(snapshot: Snapshot, note: str) -> list[CodeDiff]:
 
 def _shortened(diff: CodeDiff, most: int) -> Iterator[str]:
     """Added lines get most of the room, since they are what is true now."""
+    from truemap.features.review.vouched_diffs import diff_text
+
     if not diff.unified:
         yield diff_text(diff).rstrip("\n")
         # Without the reviewed text there is no diff, but the present code can still be shown.

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from truemap_graph.store import database
@@ -23,12 +24,13 @@ class IndexReader:
 
     def is_being_updated(self) -> bool:
         """Whether some thread or process holds the lock that an update takes."""
-        if not self.path.with_suffix(".lock").exists():
+        lock = self.path.with_suffix(".lock")
+        if not lock.exists() or _is_surely_free(lock):
             return False
         from filelock import FileLock, Timeout
 
         try:
-            with FileLock(self.path.with_suffix(".lock"), timeout=0):
+            with FileLock(lock, timeout=0):
                 return False
         except (Timeout, OSError) as error:
             return isinstance(error, Timeout)
@@ -48,3 +50,13 @@ class IndexReader:
             return os.stat(self.path).st_ino
         except OSError:
             return 0
+
+
+def _is_surely_free(lock: Path) -> bool:
+    """Try the system call that filelock uses on Unix, which spares most commands its import."""
+    with suppress(ImportError, OSError), lock.open("rb") as file:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        return True
+    return False
