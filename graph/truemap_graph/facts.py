@@ -18,6 +18,10 @@ SUBTEST = "subtest"
 """The kind of a Go subtest. A ref can name one, but its code counts as its test function's."""
 NESTED_FUNCTION = "nested function"
 """The kind of a Python function that is registered inside another, as `@app.get("/")` does."""
+CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct")
+"""What a constructor is called, in the languages where it does not have its type's name."""
+C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino")
+"""The suffixes of the C and C++ files that are not headers."""
 SETTINGS_FIELD = "settings"
 """The `how` of a flow from a field of a settings class, which reads a variable of its name."""
 

@@ -1,5 +1,7 @@
 """The calls and uses in generated and vendored code are not stored, and no answer lacks them."""
 
+import shutil
+
 import pytest
 
 from snapshots import snapshot
@@ -54,12 +56,19 @@ def shared(): return Pool()
 --- deps/zip/include/zip.h
 void on_error(void);
 static void unzip(void) { on_error(); }
+--- deps/led/include/led.h
+void on_tick(void);
+static void blink(void) { on_tick(); }
+--- src/led.ino
+#include "../deps/led/include/led.h"
+void on_tick(void) { blink(); }
 --- src/zip.c
 #include "../deps/zip/include/zip.h"
 void on_error(void) { unzip(); }
 """
 SHALLOW = {
     *("api/api.go", "generated/jobs/jobs.go", "deps/zip/include/zip.h"),
+    "deps/led/include/led.h",
     *("vendor/text/pad.js", "vendor/text/index.js", "vendor/table/table.js"),
     *("vendor/pools/base.py", "vendor/pools/shared.py"),
 }
@@ -101,6 +110,7 @@ def test_answers_are_those_of_an_index_that_links_everything(project, monkeypatc
         Ref("stock/stock.go", "Stock.Count"): Ref("generated/jobs/jobs.go", "Nightly"),
         Ref("vendor/text/pad.js", "pad"): Ref("vendor/table/table.js", "draw"),
         Ref("src/zip.c", "on_error"): Ref("deps/zip/include/zip.h", "unzip"),
+        Ref("src/led.ino", "on_tick"): Ref("deps/led/include/led.h", "blink"),
     }
     assert all(caller in on_demand["into"][ref][1] for ref, caller in callers.items())
 
@@ -114,8 +124,9 @@ def test_answers_are_those_of_an_index_that_links_everything(project, monkeypatc
 def test_a_change_to_another_file_decides_anew_what_is_shallow(project):
     assert shallow_paths(project) == SHALLOW
     project.write_bytes("api/by_hand.go", b"package api\n")
-    (project.root / "src/zip.c").unlink()
-    assert shallow_paths(project) == SHALLOW - {"api/api.go", "deps/zip/include/zip.h"}
+    shutil.rmtree(project.root / "src")
+    in_deps = {path for path in SHALLOW if path.startswith("deps/")}
+    assert shallow_paths(project) == SHALLOW - {"api/api.go", *in_deps}
     project.replace("api/by_hand.go", "package", "// @generated\npackage")
     updated = shallow_paths(project), answers(project)
     assert {"api/api.go", "api/by_hand.go"} <= updated[0]

@@ -30,7 +30,7 @@ def file_kind(path: str) -> str:
     if is_code:
         return _code_kind(folder, name, place)
     if place == "test":
-        return "test" if suffix in _TEST_SCRIPTS else "docs" if _is_readme(name) else "data"
+        return "test" if suffix in _TEST_SCRIPTS else "docs" if is_readme(name) else "data"
     if place == "example":
         return place
     return _text_kind(name, suffix, place)
@@ -82,7 +82,7 @@ def _code_kind(folder: str, name: str, place: str) -> str:
 def _text_kind(name: str, suffix: str, place: str) -> str:
     if _PROMPT_NAME.search(name):
         return "prompt"
-    if place == "data" or _is_readme(name):
+    if place == "data" or is_readme(name):
         return "data" if place == "data" else "docs"
     if suffix in _SCHEMAS or _SCHEMA_NAME.search(name):
         return "schema"
@@ -99,7 +99,7 @@ def _text_kind(name: str, suffix: str, place: str) -> str:
     return "source" if suffix in _TEMPLATES else "data"
 
 
-def _is_readme(name: str) -> bool:
+def is_readme(name: str) -> bool:
     return name.lower().startswith("readme")
 
 

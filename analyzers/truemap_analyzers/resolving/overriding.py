@@ -6,14 +6,13 @@ The caller has already established that the methods have one name, and that thei
 import re
 from collections.abc import Sequence
 
-from truemap_graph.facts import Definition
+from truemap_graph.facts import CONSTRUCTORS, Definition
 
 MEMBER_KINDS = ("method", "function", "property", "field", "variable")
 """What may be overridden: methods, and properties that stand for a getter or hold a function."""
 MIXIN_KINDS = ("module", "trait")
 """Ruby's modules and PHP's traits, whose methods come before those of a base class."""
 
-_CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct")
 _WITH_OVERLOADS = ("java", "kotlin", "csharp", "c", "cpp")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?")
@@ -22,7 +21,7 @@ _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?")
 def can_be_overridden(language: str, member: Definition) -> bool:
     """Whether a call to a member may run another definition than the one that it names."""
     owner, _, name = member.name.rpartition(".")
-    if not owner or member.kind not in MEMBER_KINDS or name in _CONSTRUCTORS:
+    if not owner or member.kind not in MEMBER_KINDS or name in CONSTRUCTORS:
         return False
     if member.kind in ("field", "variable"):
         is_function = "=>" in member.signature and language != "csharp"

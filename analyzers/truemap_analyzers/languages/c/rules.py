@@ -24,12 +24,12 @@ from truemap_analyzers.queried.interface import Interface, Symbol
 from truemap_analyzers.queried.modules import files_ending_with, files_in, files_named, nearest
 from truemap_analyzers.queried.parsed import Captures, Parsed
 from truemap_analyzers.queried.rules import NEVER, LanguageRules
+from truemap_graph.facts import C_SOURCES
 from truemap_graph.refs import folders_above, parent_folder
 
 C_GRAMMAR = "tree_sitter_c:language"
 CPP_GRAMMAR = "tree_sitter_cpp:language"
 
-_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino")
 _TEST_MACRO = re.compile(r"(?:^|_)(?:TEST|SCENARIO)(?:_|$)")
 _SMART_POINTER = re.compile(r"(?:const )?(?:std::)?(?:unique|shared)_ptr<([^,]+)>[ &]*")
 _MACRO_SIGN = re.compile(MACRO.pattern + rb"|\w\s*\(.*\)")
@@ -185,8 +185,8 @@ class CRules(LanguageRules):
         if "include/" in header:
             project = header.rpartition("include/")[0]
             folders |= {f"{project}src/", f"{project}lib/"}
-        namesakes = files_named(splitext(basename(header))[0], _SOURCES, repository)
-        beside = (each for folder in folders for each in files_in(folder, _SOURCES, repository))
+        namesakes = files_named(splitext(basename(header))[0], C_SOURCES, repository)
+        beside = (each for folder in folders for each in files_in(folder, C_SOURCES, repository))
         return [*namesakes, *beside]
 
 

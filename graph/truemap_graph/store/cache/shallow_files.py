@@ -11,6 +11,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
+from truemap_graph.facts import C_SOURCES
 from truemap_graph.refs import Ref, parent_folder
 from truemap_graph.search.corpus import FILE_GROUPS
 from truemap_graph.search.terms import BODY
@@ -23,7 +24,6 @@ DEFERRED_KINDS = ("calls", "uses")
 
 _CALLED_UNNAMED = re.compile(r"__\w+|constructor|initialize|invoke|default|operator\W.*|this\b.*")
 """Members that code calls without writing their names."""
-_C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
 _MOST_NAMES = 2000
 
 
@@ -59,7 +59,7 @@ class ShallowFiles:
             # Only in Go does a file always import what it reaches.
             is_go = path.endswith(".go")
             return self._importing([path]) | self._near_linked_code if is_go else set(self.paths)
-        if not path.endswith(_C_SOURCES):
+        if not path.endswith(C_SOURCES):
             return self._near_linked_code
         # A function's body is reached through the header that declares it.
         query = "SELECT target_path FROM files CROSS JOIN edges ON id = file WHERE path = ?"
@@ -122,5 +122,5 @@ def _may_be_used_unnamed(path: str, name: str) -> bool:
     another name or as its default, a constructor, or an operator."""
     owner, _, leaf = name.rpartition(".")
     if not owner:
-        return not path.endswith((".go", ".h", *_C_SOURCES))
+        return not path.endswith((".go", ".h", *C_SOURCES))
     return bool(_CALLED_UNNAMED.fullmatch(leaf)) or leaf == owner.rpartition(".")[2]

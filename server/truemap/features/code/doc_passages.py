@@ -14,6 +14,7 @@ from truemap_analyzers.prose.code_words import is_code
 from truemap_analyzers.prose.mentions import Mention, Passage, symbol_parts
 from truemap_analyzers.prose.page_kinds import is_withdrawn
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.facts import CONSTRUCTORS
 from truemap_graph.refs import Ref
 
 MOST_PASSAGES = 20
@@ -21,7 +22,6 @@ MOST_PASSAGES = 20
 _MOST_DEFINITIONS = 100
 _LONGEST_TEXT = 240
 _PAGE_SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".txt", "rules")
-_CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct")
 _WITHOUT_PROSE = re.compile(r"\[[^\]]+\]: |\.\. auto\w+::")
 _COMPOUND = re.compile(r"\w_\w|[a-z][A-Z]")
 
@@ -58,7 +58,7 @@ def passages_naming(snapshot: Snapshot, changes: Iterable[Change]) -> tuple[list
 def _as_docs_name_it(ref: Ref) -> Ref:
     """Docs call a constructor by the name of its class."""
     owner, _, name = ref.name.rpartition(".")
-    is_constructor = name in (*_CONSTRUCTORS, owner.rpartition(".")[2])
+    is_constructor = name in (*CONSTRUCTORS, owner.rpartition(".")[2])
     return Ref(ref.path, owner) if owner and is_constructor else ref
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from truemap.features.code.dispatch import hierarchy_of, may_dispatch
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_graph.documents.explanation import PathStep, StepKind
-from truemap_graph.facts import Definition
+from truemap_graph.facts import CONSTRUCTORS, Definition
 from truemap_graph.refs import Ref
 from truemap_graph.store.cache.graph_index import EdgeRow, GraphIndex
 
@@ -16,7 +16,6 @@ MOST_VISITED = 20_000
 
 _CALLS = ("calls", "requests", "launches")
 _TYPES = ("class", "struct", "interface", "trait", "enum", "type", "impl", "module", "namespace")
-_CONSTRUCTORS = ("constructor", "__init__", "__new__", "__post_init__", "initialize", "__construct")
 
 
 class Hop(NamedTuple):
@@ -148,7 +147,7 @@ class _CallGraph:
         if definition.kind not in _TYPES:
             return definition.kind in ("function", "method")
         member = inner.name.removeprefix(f"{outer.name}.")
-        return member in (*_CONSTRUCTORS, outer.name.rpartition(".")[2])
+        return member in (*CONSTRUCTORS, "__post_init__", outer.name.rpartition(".")[2])
 
     def _definition(self, ref: Ref) -> Definition | None:
         """For overloads, the last, which has the body."""

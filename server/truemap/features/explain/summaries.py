@@ -11,7 +11,7 @@ from truemap.features.code.source_hashes import folder_hash, source_hash
 from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
-from truemap_analyzers.layout.file_kinds import file_kind, holds_tests
+from truemap_analyzers.layout.file_kinds import file_kind, holds_tests, is_readme
 from truemap_graph.documents.graph import Summary
 from truemap_graph.packets.summaries import Contents, summarize
 from truemap_graph.refs import Ref, parent_folder
@@ -62,7 +62,7 @@ def _docs_of(snapshot: Snapshot, folder: str) -> Iterator[str]:
     """What may describe a folder, best first."""
     files = snapshot.files
     pages = [folder + name for name in _front_pages(files, folder)]
-    readmes = [path for path in pages if _is_readme(path[len(folder) :])]
+    readmes = [path for path in pages if is_readme(path[len(folder) :])]
     if files.exists(rust_module := f"{folder[:-1]}.rs"):
         pages.append(rust_module)
     yield from (outline_of(snapshot, path).doc for path in pages if path not in readmes)
@@ -74,10 +74,6 @@ def _docs_of(snapshot: Snapshot, folder: str) -> Iterator[str]:
         if doc.startswith(_GO_PACKAGE_COMMENT) or path == f"{folder}main.go":
             yield doc
     yield from (outline_of(snapshot, path).doc for path in readmes)
-
-
-def _is_readme(name: str) -> bool:
-    return name.lower().startswith("readme")
 
 
 def _front_pages(files: FileSet, folder: str) -> list[str]:

@@ -8,7 +8,7 @@ from truemap.features.notes.file_outline import outline_of
 from truemap.workspace.files.file_set import FileSet
 from truemap_analyzers.languages.javascript import COMPONENT_SUFFIXES
 from truemap_graph.documents.notes import DependencyWatch
-from truemap_graph.facts import NESTED_FUNCTION, SUBTEST, Link, Reference
+from truemap_graph.facts import CONSTRUCTORS, NESTED_FUNCTION, SUBTEST, Link, Reference
 from truemap_graph.meaning import Meaning
 from truemap_graph.notes.present_code import Use
 from truemap_graph.refs import Ref, parent_folder
@@ -16,7 +16,6 @@ from truemap_graph.refs import Ref, parent_folder
 TYPE_KINDS = ("class", "struct", "interface", "trait", "enum", "type", "record", "object", "union")
 CALLABLE_KINDS = ("function", "method", "constructor", NESTED_FUNCTION)
 _BASE_EDGES = ("inherits", "implements")
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "constructor", "initialize", "__construct")
 _MOST_ANCESTORS = 12
 # What stands before `c` in `a.b.c` or `a::b::c`, read backwards.
 _REVERSED_QUALIFIER = re.compile(rb"(?:\s*(?:\.\??|::|\\)\s*([\w$]+))+")
@@ -166,7 +165,7 @@ def _linked(files: FileSet, link: Link, spelling: str) -> Iterator[Use]:
 
 def _constructors(files: FileSet, type_: Ref) -> list[Ref]:
     for each in (type_, *ancestors_of(files, type_)):
-        names = (*_CONSTRUCTORS, each.name.rpartition(".")[2])
+        names = (*CONSTRUCTORS, "__post_init__", each.name.rpartition(".")[2])
         members = (Ref(each.path, f"{each.name}.{name}") for name in names)
         if found := [member for member in members if kind_of(files, member)]:
             return found

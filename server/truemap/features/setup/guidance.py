@@ -6,10 +6,10 @@ Claude Code reads `AGENTS.md` only where there is no `CLAUDE.md`, so Truemap nev
 import re
 
 from truemap.features.setup.draft import Draft, appended, joined
+from truemap.workspace.files.instructions import CLAUDE_FILES
 from truemap_analyzers.prose.instruction_text import GUIDANCE_CLOSING, GUIDANCE_OPENING
 
 AGENTS_FILE = "AGENTS.md"
-CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 
 _OPENING, _CLOSING = GUIDANCE_OPENING, GUIDANCE_CLOSING
 _PARAGRAPH = """\

@@ -9,6 +9,7 @@ from truemap.features.setup import guidance, hook_settings, server_settings
 from truemap.features.setup.agents import COPILOT_SERVERS, SHARED_SERVERS, Server, agents
 from truemap.features.setup.draft import Draft
 from truemap.features.setup.hook_commands import Programs
+from truemap.workspace.files.instructions import CLAUDE_FILES
 
 _DEFAULT_PROGRAM = "truemap"
 
@@ -96,7 +97,7 @@ class Plan:
         """Every place where some run of `setup` may have put a part for an agent."""
         parts = [*self.parts(name), *map(self._server_part, self.agents[name].servers)]
         if name == "claude":
-            parts += map(_guidance_part, (*guidance.CLAUDE_FILES, guidance.AGENTS_FILE))
+            parts += map(_guidance_part, (*CLAUDE_FILES, guidance.AGENTS_FILE))
         if name == "vscode":
             parts.append(self._server_part(self._copilot_server))
         return parts
