@@ -26,6 +26,11 @@ _REQUEST = re.compile(
     r"|\b(?:if|when(?:ever)?) (?:you )?(?:chang|updat|modif|edit)\w+ (?:this|these)\b[^.]{0,60}?"
     r"\b(?:update|change)\b"
 )
+_MAY_REQUEST = re.compile(
+    r"sync(?:ed|hroni[sz]ed)?(?:\W+(?:with|to)\b|:)"
+    r"|(?:chang|updat|modif|edit)\w+\W+(?:this|these)\b"
+)
+"""Part of every request, even across lines of a comment. It spares most files the lexer."""
 _NO_REQUEST = re.compile(r"(?i)(?:\bnot|n't|\bnever|\bno longer|\bautomatically)(?: be)? $")
 """As in "is not kept in sync with" and "does not need to stay in sync with"."""
 _END_OF_REQUEST = re.compile(
@@ -62,7 +67,7 @@ class SyncComment(NamedTuple):
 
 
 def sync_comments(text: str, path: str) -> tuple[SyncComment, ...]:
-    if not re.search(f"(?i){HINT}", text):
+    if not _MAY_REQUEST.search(text.lower()) or not re.search(f"(?i){HINT}", text):
         return ()
     lines = text.split("\n")
     code, prose = code_and_comments(text, path)

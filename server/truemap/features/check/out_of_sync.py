@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from truemap.features.check.base_revision import base_commit, changed_paths, former_path
 from truemap.features.check.related_edits import Code, Difference, Edit, is_list_from
-from truemap.features.check.sync_partners import commented_definition, partners_of
+from truemap.features.check.sync_partners import commented_definition, may_name, partners_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.history.commits import CommitDisk
 from truemap.workspace.history.removed_names import noting_gaps
@@ -50,7 +50,7 @@ def findings(
     told: set[frozenset[object]] = set()
     with noting_gaps(snapshot.files.disk, _CODE):
         for path in commented_files(snapshot):
-            for pair in _pairs_in(snapshot, path, base_commit(snapshot, base)):
+            for pair in _pairs_in(snapshot, path, base_commit(snapshot, base), changed, paths):
                 sides = {path, pair.partner.path}
                 is_wanted = paths is None or not sides.isdisjoint(paths)
                 # Each side may have a comment that names the other.
@@ -60,10 +60,18 @@ def findings(
                     yield found
 
 
-def _pairs_in(snapshot: Snapshot, path: str, commit: str) -> Iterator["_Pair"]:
-    for comment in _sync_comments(snapshot.files.text(path) or "", path):
-        for partner in partners_of(snapshot, path, comment):
-            yield _Pair(snapshot, commit, path, comment, partner)
+def _pairs_in(
+    snapshot: Snapshot, path: str, commit: str, *among: Collection[str] | None
+) -> Iterator["_Pair"]:
+    """It may leave out a pair that has no side among each of some groups of files."""
+    files = snapshot.files
+    comments = files.until_edited(
+        "sync comments", path, lambda: _sync_comments(files.text(path) or "", path)
+    )
+    for comment in comments:
+        if all(each is None or path in each or may_name(files, comment, each) for each in among):
+            for partner in partners_of(snapshot, path, comment):
+                yield _Pair(snapshot, commit, path, comment, partner)
 
 
 def commented_files(snapshot: Snapshot) -> list[str]:

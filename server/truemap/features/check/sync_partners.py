@@ -1,6 +1,6 @@
 """Finds the files and definitions that a "keep in sync" comment names."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from posixpath import basename, normpath
 
 from truemap.workspace.files.file_set import FileSet
@@ -12,6 +12,7 @@ from truemap_graph.facts import Definition
 from truemap_graph.refs import Ref, folders_above
 
 _MEMBER_DATA = ("field", "variable", "property")
+_MOST_FILES_READ = 100
 
 
 def commented_definition(files: FileSet, path: str, comment: SyncComment) -> Definition | None:
@@ -40,6 +41,17 @@ def partners_of(snapshot: Snapshot, path: str, comment: SyncComment) -> list[Ref
     here = Ref(path, own.name if own else "")
     is_apart = (not ref.contains(here) and not (own and here.contains(ref)) for ref in partners)
     return list(dict.fromkeys(ref for ref, apart in zip(partners, is_apart, strict=True) if apart))
+
+
+def may_name(files: FileSet, comment: SyncComment, paths: Collection[str]) -> bool:
+    """False if no partner is in one of some files. Finding partners may search all the source."""
+    if len(paths) > _MOST_FILES_READ:
+        return True
+    if not {*map(basename, comment.paths)}.isdisjoint(map(basename, paths)):
+        return True
+    names = comment.names or [each for each in comment.words[:2] if each[:1].isupper()]
+    texts = (files.memo(("text", path), files.text, path) or "" for path in paths if names)
+    return any(name.rpartition(".")[2] in text for text in texts for name in names)
 
 
 def _file(files: FileSet, path: str, text: str) -> str:

@@ -68,6 +68,16 @@ class FileSet(Repository):
         answer: T = self._memo[key]
         return answer
 
+    def until_edited(self, what: str, path: str, compute: Callable[[], T]) -> T:
+        """Compute once what depends on one file alone, however often others are edited or saved."""
+        stamp = "" if path in self.overlays else self.listing.stamps.get(path)
+        if not stamp:
+            return compute()
+        kept: dict[str, tuple[str, T]] = self.listing.memo((what, type(self)), dict)
+        if path not in kept or kept[path][0] != stamp:
+            kept[path] = stamp, compute()
+        return kept[path][1]
+
     def content(self, path: str) -> Content:
         """A file's content. Raises `UnreadableError`, as `hash`, `anchors` and `fingerprint` do."""
         refuse_withheld(self.disk, path)

@@ -1,7 +1,7 @@
 """Says which source files use or declare a word, with no index and no parsing."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.file_set import FileSet
@@ -45,7 +45,7 @@ def _saved_words(files: FileSet, contents: Contents) -> dict[str, bytes]:
     words = {}
     for path in filter(may_hold_code, files.listing.stamps):
         with suppress(UnreadableError):
-            words[path] = words_of(path)
+            words[path] = saved.until_edited("words", path, partial(words_of, path))
     return words
 
 
