@@ -18,6 +18,8 @@ class Decision(NamedTuple):
     verdict: str
     supersedes: tuple[str, ...]
     upgrades: str
+    reviewed_at: str
+    """Only for listing the latest reviews."""
 
     @classmethod
     def of(cls, receipt: Receipt) -> "Decision":

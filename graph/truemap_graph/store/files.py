@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from contextlib import ExitStack
 from io import BufferedReader
 from pathlib import Path
 
@@ -29,8 +30,14 @@ def stamp_of(status: os.stat_result) -> str:
 def stamps_in(folder: Path) -> dict[str, str]:
     """By name, the stamp of each entry of a folder."""
     stamps = {}
-    with os.scandir(folder) as entries:
-        for entry in entries:
+    with ExitStack() as stack:
+        # Given a descriptor, the system need not follow the whole path for each entry.
+        opened = (
+            os.open(folder, os.O_RDONLY | os.O_DIRECTORY) if os.scandir in os.supports_fd else None
+        )
+        if opened is not None:
+            stack.callback(os.close, opened)
+        for entry in stack.enter_context(os.scandir(folder if opened is None else opened)):
             try:
                 stamps[entry.name] = stamp_of(entry.stat(follow_symlinks=False))
             except OSError:

@@ -20,7 +20,8 @@ class Diagnostics:
     """Schedules checks and delivers their diagnostics.
 
     An edited file is checked at once, and other open files once typing pauses, along with the
-    closed ones that their findings point to. The rest wait for a change on disk.
+    closed ones that their findings point to. The rest wait for a change on disk, and are
+    checked again only if it concerns them.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class Diagnostics:
         self._settings = settings
         self._on_change = on_change
         self._index = index
-        self._findings = LiveFindings()
+        self.findings = LiveFindings()
         self._edited_job = Job(root.client, self._check_edited, 0.005)
         self._open_job = Job(root.client, self._check_open, 0.2, root.seconds_since_typing)
         self._closed_job = Job(root.client, self._check_closed, 0.4, root.seconds_since_typing)
@@ -145,7 +146,7 @@ class Diagnostics:
         def check() -> _Report:
             snapshot = self._root.workspace.snapshot()
             files = snapshot.files
-            marks = self._findings.marks(snapshot, paths, edited)
+            marks = self.findings.marks(snapshot, paths, edited, is_keystroke=lane == "typing")
             related.update(m.related.path for each in marks.values() for m in each if m.related)
             return {
                 path: [self._diagnostic(files, m) for m in each] for path, each in marks.items()

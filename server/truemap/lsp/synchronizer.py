@@ -177,7 +177,8 @@ class Synchronizer:
 
     async def _announce_status(self) -> None:
         if self._client.follows_status:
-            now = await self.root.answer("status", lambda: status(self.root.workspace))
+            verdicts = self.diagnostics.findings.verdicts
+            now = await self.root.answer("status", lambda: status(self.root.workspace, verdicts))
             if now != self._announced and not self._is_stopped:
                 self._announced = now
                 self._client.notify("truemap/statusChanged", now.model_dump(mode="json"))

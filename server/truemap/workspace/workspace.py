@@ -190,7 +190,7 @@ class Workspace:
     def project(self) -> "LedgerStore":
         from truemap_graph.store.committed.ledger_store import LedgerStore
 
-        return LedgerStore(self.root, self.contents.cache)
+        return LedgerStore(self.root, self.contents.cache, self.contents.derived)
 
     def update_index(
         self,

@@ -8,6 +8,8 @@ import pytest
 
 from edits import after, apply_edit, before, cases_in
 from truemap.features.notes.dependency_records import DEPTH, MOST_INDIRECT
+from truemap.features.notes.reached_notes import reached_notes
+from truemap.workspace.workspace import Workspace
 
 CASES = [
     case for path in sorted(Path(__file__).parent.glob("edits*.txt")) for case in cases_in(path)
@@ -28,6 +30,11 @@ def noted(repo, fixture, ref, *flags):
     return id
 
 
+def contents(repo):
+    files = (each for each in repo.root.rglob("*") if each.is_file() and ".git" not in each.parts)
+    return {each.relative_to(repo.root).as_posix(): each.read_bytes() for each in files}
+
+
 @pytest.mark.parametrize(
     ("ref", "code", "words", "fixture"), CASES, ids=[f"{c[0]}: {c[2][:50]}" for c in CASES]
 )
@@ -35,11 +42,17 @@ def test_an_edit_gives_its_finding_and_a_diff(repo, ref, code, words, fixture):
     assert before(fixture) != after(fixture)
     id = repo.write(before(fixture)).note(ref)
     assert repo.findings() == []
+    earlier = contents(repo)
     apply_edit(repo, fixture)
     findings = json.loads(repo.run("check", "--json").out)["findings"]
     assert [each["code"] for each in findings] == ([] if code == "nothing" else [code])
     if findings:
         assert words in findings[0]["message"]
+        changed = {
+            path: earlier.get(path, b"") for path, _ in earlier.items() ^ contents(repo).items()
+        }
+        reached = reached_notes(Workspace(repo.root).snapshot(), changed)
+        assert reached is None or id in reached
     if code not in ("nothing", "moved-anchor"):
         assert any(diff["unified"] for diff in repo.json("note", "show", id)["diffs"])
 

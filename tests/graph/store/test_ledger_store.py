@@ -13,7 +13,7 @@ from truemap_graph.notes.ledger import Ledger
 from truemap_graph.notes.lookup import entries_of
 from truemap_graph.notes.text_formats import FormatError, format_note, format_patch, format_receipt
 from truemap_graph.store import files
-from truemap_graph.store.cache.content_cache import ContentCache
+from truemap_graph.store.cache.content_cache import ContentCache, pack, unpack
 from truemap_graph.store.committed import documents, ledger_store
 from truemap_graph.store.committed.documents import FOLDERS, digest_of
 from truemap_graph.store.committed.journal import JOURNAL, format_journal, still_to_write
@@ -53,6 +53,7 @@ def random_file(chance):
         landmarks = chance.choice((("4#ab",), (SECRET,)))
         seen = AnchorRecord(ref=REFS[0], watch="code", landmarks=landmarks, dependencies=(helper,))
         receipt = Receipt(
+            schema_version=1 if SECRET in landmarks else 2,
             id=id,
             note=about,
             patch=patch,
@@ -121,6 +122,15 @@ def as_loaded(loaded):
     return described(loaded.ledger, invalid, entries), loaded.summary.roles
 
 
+def store_at(root, cache):
+    def derive(key, compute):
+        packed = cache.get(key) or pack(compute())
+        cache.put([(key, packed)])
+        return unpack(packed)
+
+    return LedgerStore(root, cache, derive)
+
+
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 0)
@@ -132,7 +142,7 @@ def cache(tmp_path, monkeypatch):
 def test_random_changes(tmp_path, cache, monkeypatch, seed):
     monkeypatch.setattr(ledger_store, "_FILES_PER_STEP", 4)
     chance, root = random.Random(seed), tmp_path / "root"
-    server, commit = LedgerStore(root, cache), {}
+    server, commit = store_at(root, cache), {}
     for _ in range(30):
         write(root, JOURNAL, None)
         for _ in range(chance.choice((0, 1, 1, 2, 12))):
@@ -144,7 +154,7 @@ def test_random_changes(tmp_path, cache, monkeypatch, seed):
             (tmp_path / "cache.sqlite").write_bytes(b"damaged" * 1000)
         contents = on_disk(root)
         expected = by_reading_all(contents)
-        assert as_loaded(LedgerStore(root, cache).load({})) == expected
+        assert as_loaded(store_at(root, cache).load({})) == expected
         server.forget()
         assert as_loaded(server.load({})) == expected
 
@@ -164,7 +174,7 @@ def test_a_file_is_parsed_only_when_it_changed_or_is_asked_for(tmp_path, cache, 
     for root in ("one", "other checkout"):
         for id, content in notes.items():
             write(tmp_path / root, path_of(NOTES, id), content)
-    LedgerStore(tmp_path / "one", cache).load({})
+    store_at(tmp_path / "one", cache).load({})
     parsed = []
 
     def counted(folder, id, content):
@@ -175,7 +185,7 @@ def test_a_file_is_parsed_only_when_it_changed_or_is_asked_for(tmp_path, cache, 
     for root in ("one", "other checkout"):
         parsed.clear()
         write(tmp_path / root, path_of(NOTES, "n2"), notes["n2"] + root.encode())
-        store = LedgerStore(tmp_path / root, cache)
+        store = store_at(tmp_path / root, cache)
         ledger = store.load({}).ledger
         assert (len(ledger.notes), ledger.notes["n3"].text, parsed) == (3, SECRET, ["n2", "n3"])
 

@@ -18,6 +18,7 @@ from truemap_graph.store.committed.project import (
     parse_document,
     path_of,
 )
+from truemap_graph.store.committed.receipt_cache import Derive, read_receipt
 from truemap_graph.store.committed.summary import Digests, Summary
 
 FOLDERS = (NOTES, PATCHES, RECEIPTS)
@@ -38,6 +39,7 @@ class Source(NamedTuple):
     """Reads a path. It may raise `UnreadableError`."""
     misplaced_notes: Callable[[], dict[str, str]]
     """By id, the note files that lie elsewhere in `.truemap/` than where notes are read."""
+    derive: Derive
 
 
 class Documents:
@@ -53,7 +55,12 @@ class Documents:
 
     @classmethod
     def empty(cls, invalid: Iterable[InvalidFile] = ()) -> "Documents":
-        return cls(Summary.empty(), Source(lambda _path: b"", dict), {}, invalid)
+        return cls(
+            Summary.empty(),
+            Source(lambda _path: b"", dict, lambda _key, compute: compute()),
+            {},
+            invalid,
+        )
 
     @property
     def ledger(self) -> Ledger:
@@ -104,7 +111,10 @@ class Documents:
                 raise DocumentChangedError(path) from None
             if digest_of(content) != key[2]:
                 raise DocumentChangedError(path)
-            self._parse(folder, id, content)
+            if folder == RECEIPTS:
+                self.parsed[key] = read_receipt(id, content, key[2], self.source.derive)
+            else:
+                self._parse(folder, id, content)
         return self.parsed[key]
 
     def _parse(self, folder: str, id: str, content: bytes) -> str:

@@ -33,6 +33,7 @@ from truemap_graph.store.committed.project import (
     parse_document,
     path_of,
 )
+from truemap_graph.store.committed.receipt_cache import Derive
 from truemap_graph.store.committed.summary import Summary
 from truemap_graph.store.files import read_regular, stamp_of, stamps_in
 
@@ -55,9 +56,10 @@ class Cache(Protocol):
 class LedgerStore(ProjectStore):
     """A `ProjectStore` that also reads notes, patches and receipts. Threads may share it."""
 
-    def __init__(self, root: Path, cache: Cache) -> None:
+    def __init__(self, root: Path, cache: Cache, derive: Derive) -> None:
         super().__init__(root)
         self._cache = cache
+        self._derive = derive
         self._key = f"{digest(os.fsencode(root))}:summary"
         self._known: tuple[Stamps, Summary] | None = None
         """As in the cache: a summary, and the stamps of the files that it was made from."""
@@ -156,7 +158,7 @@ class LedgerStore(ProjectStore):
         self._known = self._known or self._from_cache(stamps)
         known, summary = self._known
         content = partial(self._content, unwritten)
-        source = Source(content, cache(partial(self._misplaced_notes, stamps)))
+        source = Source(content, cache(partial(self._misplaced_notes, stamps)), self._derive)
         changed = self._changed_files(stamps, known, summary, content, invalid)
         documents = Documents(summary, source, self._saved.parsed if self._saved else {}, invalid)
         paths = list(changed)
@@ -269,6 +271,8 @@ class LedgerStore(ProjectStore):
 
     def _remember(self, documents: Documents, stamps: Stamps, unread: Iterable[str] = ()) -> None:
         """Files that are invalid or still `unread` get no stamp, and so are read the next time."""
+        if self._known == (stamps, documents.summary) and not unread and not documents.invalid:
+            return
         known = {folder: dict(each) for folder, each in stamps.items()}
         for folder, name in map(split, (*unread, *(each.path for each in documents.invalid))):
             known.get(folder, {}).pop(name, None)

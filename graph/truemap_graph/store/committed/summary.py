@@ -21,8 +21,6 @@ Digests = Mapping[str, Mapping[str, str]]
 Reader = Callable[[str, str], Any]
 """Gives the `Note`, `Patch` or `Receipt` with a folder and an id."""
 
-_NO_ENTRIES = packb({})
-
 
 class Summary(NamedTuple):
     digests: Digests
@@ -35,17 +33,16 @@ class Summary(NamedTuple):
     versions: Mapping[str, str]
     """By live note, a hash of it and of its standing receipts."""
     lookup: Lookup
+    by_time: bytes
+    """What `latest_receipts` gives, packed."""
     decisions: bytes
-    """Each receipt's `Decision`. Only an update needs this and the next, so they stay packed."""
-    filed_under: bytes
-    """By live note, the topics and places of its rows in `lookup`."""
+    """Each receipt's `Decision`. Only an update needs them, so they stay packed."""
 
     @classmethod
     def empty(cls) -> "Summary":
         digests: Digests = {NOTES: {}, PATCHES: {}, RECEIPTS: {}}
-        return cls(
-            digests, Reviews({}, {}, {}), {}, (), {}, {}, Lookup({}), _NO_ENTRIES, _NO_ENTRIES
-        )
+        packed = (packb([]), packb({}))
+        return cls(digests, Reviews({}, {}, {}), {}, (), {}, {}, Lookup({}), *packed)
 
     @classmethod
     def from_plain(cls, fields: tuple[Any, ...]) -> "Summary":
@@ -56,6 +53,11 @@ class Summary(NamedTuple):
     def plain(self) -> tuple[Any, ...]:
         """The fields as data that MessagePack can hold."""
         return tuple(each.packed if isinstance(each, Lookup) else each for each in self)
+
+    def latest_receipts(self) -> list[str]:
+        """Newest first. An upgrade repeats a review, so it is left out if that review is there."""
+        ids: list[str] = unpackb(self.by_time)
+        return ids
 
     def ledger(self, read: Reader) -> Ledger:
         def lazily(folder: str) -> LazyMapping[Any]:
@@ -95,9 +97,12 @@ class Summary(NamedTuple):
 
         decisions = carried_over(RECEIPTS, unpackb(self.decisions, use_list=False), Decision.of)
         proposals = carried_over(PATCHES, self.proposals, _proposal)
-        reviews = self.reviews
+        reviews, by_time = self.reviews, self.by_time
         if before[RECEIPTS] != self.digests[RECEIPTS]:
-            reviews = reviews_of({id: Decision._make(each) for id, each in decisions.items()})
+            made = {id: Decision._make(each) for id, each in decisions.items()}
+            firsts = (id for id, each in made.items() if each.upgrades not in made)
+            reviews = reviews_of(made)
+            by_time = packb(sorted(firsts, key=lambda id: made[id].reviewed_at, reverse=True))
         reviewed = tuple(
             patch
             for patch, (note, _) in proposals.items()
@@ -108,6 +113,7 @@ class Summary(NamedTuple):
             reviews=reviews,
             proposals=proposals,
             reviewed_patches=tuple(dict.fromkeys(reviewed)),
+            by_time=by_time,
             decisions=packb(decisions),
         )
 
@@ -123,15 +129,10 @@ class Summary(NamedTuple):
         }
         if versions == self.versions:
             return self
-        filed_under = unpackb(self.filed_under)
-        outdated = (id for id, version in self.versions.items() if versions.get(id) != version)
-        removed = {id: unpackb(filed_under.pop(id), use_list=False) for id in outdated}
+        removed = {id for id, version in self.versions.items() if versions.get(id) != version}
         new = (id for id, version in versions.items() if self.versions.get(id) != version)
         added = {id: entries_of(ledger.notes[id], ledger.standing(id)) for id in new}
-        for id, entries in added.items():
-            filed_under[id] = packb(list({(topic, place) for topic, place, _ in entries}))
-        lookup = self.lookup.updated(removed, added)
-        return self._replace(versions=versions, lookup=lookup, filed_under=packb(filed_under))
+        return self._replace(versions=versions, lookup=self.lookup.updated(removed, added))
 
 
 def _proposal(patch: Patch) -> tuple[str, str]:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from truemap.features.check import rule_findings
 from truemap.features.check.report import is_ignored
-from truemap.features.notes.notebook import notebook_of, whole_notebook
+from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.findings import Finding
 from truemap_graph.notes.advisories import state_to_show
 
 
-def attention_by_note(snapshot: Snapshot) -> dict[str, str]:
+def attention_by_note(snapshot: Snapshot, notebook: Notebook) -> dict[str, str]:
     """By id, the state to show for each note that is not plainly fresh."""
-    notebook, of_rules = whole_notebook(snapshot), first_rule_findings(snapshot)
+    of_rules = first_rule_findings(snapshot)
     states: dict[str, str] = {}
     for note in notebook.ledger.notes.values():
         verdict = notebook.verdict(note)

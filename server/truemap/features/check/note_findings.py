@@ -1,6 +1,6 @@
 """Turns verdicts on notes into findings."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from posixpath import basename, dirname
 
 from truemap.features.code.locate import definitions_of
@@ -25,24 +25,31 @@ _MOST_RELATED_LINES = 10
 
 def findings(snapshot: Snapshot, paths: Collection[str] | None) -> Iterator[Finding]:
     """A finding concerns its own file, its note's file, and the file that its anchor names."""
-    notebook = (whole_notebook if paths is None else notebook_of)(snapshot)
+    if paths is None:
+        yield from findings_in(snapshot, whole_notebook(snapshot), None)
+        return
+    notebook = notebook_of(snapshot)
+    for finding in findings_in(snapshot, notebook, _near(notebook, paths)):
+        anchored = notebook.code.ref(finding.ref).path if finding.note else finding.path
+        if any(path in paths for path in (finding.path, finding.note_path, anchored)):
+            yield finding
+
+
+def findings_in(
+    snapshot: Snapshot, notebook: Notebook, among: Iterable[str] | None
+) -> Iterator[Finding]:
+    """The findings on all notes or those `among` some ids, and on the files that are invalid."""
     for path, line, message in notebook.invalid:
-        if paths is None or path in paths:
-            yield Finding(
-                code="invalid-note", severity="error", path=path, line=line, message=message
-            )
-    for note in notebook.ledger.notes.values() if paths is None else _near(notebook, paths):
-        for finding in findings_about(snapshot, notebook, note):
-            concerned = (finding.path, finding.note_path, notebook.code.ref(finding.ref).path)
-            if paths is None or any(path in paths for path in concerned):
-                yield finding
+        yield Finding(code="invalid-note", severity="error", path=path, line=line, message=message)
+    for note in notebook.ledger.notes.values() if among is None else notebook.notes_among(among):
+        yield from findings_about(snapshot, notebook, note)
 
 
-def _near(notebook: Notebook, paths: Collection[str]) -> list[Note]:
+def _near(notebook: Notebook, paths: Collection[str]) -> set[str]:
     files = (path for path in paths if dirname(path) == NOTES and path.endswith(".md"))
     ids = {basename(path).removesuffix(".md") for path in files}
     code = (path for path in paths if notebook.files.exists(path))
-    return notebook.notes_among(ids.union(*map(notebook.places.near, code)))
+    return ids.union(*map(notebook.places.near, code))
 
 
 def findings_about(snapshot: Snapshot, notebook: Notebook, note: Note) -> Iterator[Finding]:
@@ -122,7 +129,7 @@ def finding_on(
 
 
 def old_receipt_warnings(notebook: Notebook) -> tuple[str, ...]:
-    notes = notebook.ledger.notes.values()
+    notes = notebook.notes_among(notebook.lookup.ids("old receipt", ()))
     # The meaning of a whole file or folder is all in its own text.
     on_definitions = (each for each in notes if each.evidence or "::" in "".join(each.anchors))
     if not (ids := [note.id for note in on_definitions if notebook.rests_on_old_receipt(note)]):

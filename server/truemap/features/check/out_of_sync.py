@@ -79,11 +79,14 @@ def commented_files(snapshot: Snapshot) -> list[str]:
     stamps = snapshot.files.listing.stamps
 
     def search() -> list[str]:
-        git, options = snapshot.git, ("grep", "-z", "-l", "-I", "-i", "-E", "-e", HINT)
+        git, commit = snapshot.git, snapshot.commit
+        grep = ("--no-literal-pathspecs", "grep", "-z", "-l", "-I", "-i", "-E", "-e", HINT)
+        # Receipts can outweigh the code.
+        paths = ("--", ".", ":(exclude).truemap")
         try:
-            if not snapshot.commit:
-                return paths_in(git.run_on_work_tree(*options))
-            return [each.partition(":")[2] for each in paths_in(git.run(*options, snapshot.commit))]
+            if not commit:
+                return paths_in(git.run_on_work_tree(*grep, *paths))
+            return [each.partition(":")[2] for each in paths_in(git.run(*grep, commit, *paths))]
         except PartialCloneError:
             raise
         except GitError:

@@ -1,16 +1,17 @@
 """Ranked excerpts of code, docs and notes."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
+from itertools import islice
 
 from truemap.features.code.locate import locate
 from truemap.features.code.outlines import Outline, outline_of
-from truemap.features.code.ranking import Hit, score_texts, search_hits
+from truemap.features.code.ranking import Hit, search_hits
 from truemap.features.context.notes import matching_notes
 from truemap.features.context.route_search import routes_matching
 from truemap.features.context.word_search import completions, exact_names, nearest_words
 from truemap.features.notes.notebook import Notebook, notebook_of
+from truemap.features.notes.text_search import ranked_notes
 from truemap.features.review.changed_lines import changed_lines
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import FILE_KINDS, file_kind
@@ -89,10 +90,10 @@ def search(
         terms = {term: 1 for each in longer.values() for term in each} | search_terms(text)
         results = [
             *_passages(snapshot, terms, named[: limit + 1]),
-            *_note_hits(snapshot, strong, places),
+            *_note_hits(snapshot, strong, places, limit + 1),
             *(_route_hit(each) for each in routes[: limit + 1 if kinds else _ROUTES]),
             *_passages(snapshot, terms, hits),
-            *_note_hits(snapshot, weak, places),
+            *_note_hits(snapshot, weak, places, limit + 1),
         ]
         if not results and not terms:
             warnings.append("A single character or a symbol is found only as a definition's name.")
@@ -126,19 +127,20 @@ def _is_within(refs: Iterable[Ref], places: Sequence[Ref]) -> bool:
     return not places or any(place.contains(ref) for ref in refs for place in places)
 
 
-def _notes(notebook: Notebook, text: str, alike: Sequence[str]) -> tuple[list[Note], list[Note]]:
-    notes = notebook.ledger.notes
-    scores = Counter(
-        dict(zip(notes, score_texts(text, [n.text for n in notes.values()]), strict=True))
-    )
-    strong = matching_notes(notebook, text)
-    weak = dict.fromkeys([*alike, *(id for id, score in scores.most_common() if score)])
-    return strong, [notes[id] for id in weak if notes[id] not in strong]
+def _notes(
+    notebook: Notebook, text: str, alike: Sequence[str]
+) -> tuple[list[Note], Iterable[Note]]:
+    notes, strong = notebook.ledger.notes, matching_notes(notebook, text)
+    weak = dict.fromkeys([*alike, *ranked_notes(notebook.lookup, text, set(notes))])
+    return strong, (notes[id] for id in weak if notes[id] not in strong)
 
 
-def _note_hits(snapshot: Snapshot, notes: Sequence[Note], places: Sequence[Ref]) -> list[SearchHit]:
+def _note_hits(
+    snapshot: Snapshot, notes: Iterable[Note], places: Sequence[Ref], most: int
+) -> list[SearchHit]:
     notebook = notebook_of(snapshot)
-    views = [notebook.view(n) for n in notes if _is_within(notebook.anchors(n), places)]
+    within = (each for each in notes if _is_within(notebook.anchors(each), places))
+    views = list(map(notebook.view, islice(within, most)))
     diffs = changed_lines(snapshot, [view.id for view in views if is_in_doubt(view)])
     return [
         SearchHit(

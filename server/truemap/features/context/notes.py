@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from truemap.features.code.resource_users import users_of
 from truemap.features.code.source_notes import instruction_notes, source_notes
 from truemap.features.notes.notebook import Notebook
+from truemap.features.notes.text_search import ranked_notes
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.explanation import NoteView, SourceNote
@@ -20,7 +21,6 @@ from truemap_graph.refs import Ref
 from truemap_graph.reports.guards import current_guards
 from truemap_graph.reports.reviews import what_happened
 from truemap_graph.reports.wording import describe_cause, describe_change
-from truemap_graph.search.bm25 import score_texts
 from truemap_graph.search.task import counted_terms, within_limit
 
 _MOST_MATCHES = 3
@@ -32,8 +32,8 @@ _BINDING = ("invariant", "rule", "decision")
 
 def matching_notes(notebook: Notebook, task: str) -> list[Note]:
     """The notes that contain most of the task's first line, or are mostly contained in it."""
-    notes = [note for note in notebook.ledger.notes.values() if note.kind != "owner"]
-    if not notes or not task.strip():
+    ids = set(notebook.ledger.notes) - notebook.ids_of_kind("owner")
+    if not ids or not task.strip():
         return []
     task = within_limit(task).strip()
     title, whole = set(counted_terms(task.partition("\n")[0])), set(counted_terms(task))
@@ -43,9 +43,8 @@ def matching_notes(notebook: Notebook, task: str) -> list[Note]:
         in_title = len(terms & title) >= max(_OVERLAP * len(title), min(2, len(title)), 1)
         return in_title or len(terms & whole) >= max(1.5 * _OVERLAP * len(terms), 3)
 
-    scores = score_texts(task, [note.text for note in notes])
-    best = sorted(zip(scores, notes, strict=True), key=lambda each: (-each[0], each[1].id))
-    return [note for score, note in best[:10] if score and matches(note)][:_MOST_MATCHES]
+    best = (notebook.ledger.notes[id] for id in ranked_notes(notebook.lookup, task, ids)[:10])
+    return list(filter(matches, best))[:_MOST_MATCHES]
 
 
 def followed_refs(
@@ -59,7 +58,9 @@ def followed_refs(
     notes = notebook.ledger.notes
     ties = [
         notes[view.id]
-        for ref in (leading if any(n.kind in ("link", "concept") for n in notes.values()) else ())
+        for ref in (
+            leading if notebook.ids_of_kind("link") or notebook.ids_of_kind("concept") else ()
+        )
         for view in notebook.governing(ref)
         if view.kind in ("link", "concept") and not view.inherited_from.endswith("/")
     ]
@@ -90,7 +91,7 @@ def notes_around(
     governing = [*first, *map(notebook.view, named)]
     governing += (view for ref in leading[1:] for view in notebook.governing(ref))
     governing += (view for ref in leading if ref.name for view in notebook.within(ref))
-    work = [notebook.view(note) for note in notebook.ledger.notes.values() if note.kind == "work"]
+    work = [notebook.view(note) for note in notebook.of_kind("work")]
     paths = {*changed_paths, *(ref.path for ref in leading)}
     governing += (
         view for view in work if any(notebook.code.ref(a.ref).path in paths for a in view.anchors)

@@ -150,9 +150,8 @@ def _boosts(
     """Ranking boosts by path. The more files have changed, the smaller each one's boost."""
     changed = chosen.changed_files.paths
     boosts = {path: min(1, _FEW_CHANGED_FILES / len(changed)) for path in changed}
-    for note in notebook.ledger.notes.values():
-        if note.kind == "work":
-            boosts.update(dict.fromkeys((notebook.code.ref(each).path for each in note.anchors), 1))
+    for note in notebook.of_kind("work"):
+        boosts.update(dict.fromkeys((notebook.code.ref(each).path for each in note.anchors), 1))
     for note in chosen.notes:
         boosts.update(dict.fromkeys((ref.path for ref in notebook.anchors(note)), _NOTE_BOOST))
     for ref in focus:

@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection
 from itertools import count
+from operator import itemgetter
 from typing import NamedTuple
 
 from truemap.features.check.report import check
+from truemap.features.check.survey import Survey
+from truemap.features.editor.keystrokes import Checked, sparing_other_notes
 from truemap.features.editor.locations import Place, place_of
 from truemap.features.editor.note_files import is_document, refs_in
 from truemap.features.editor.orphans import successors_in
+from truemap.features.notes.kept_verdicts import KeptVerdicts
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.findings import ON_IMPORTS, Finding, RelatedLine
@@ -30,21 +34,35 @@ class LiveFindings:
     """Caches findings, so that half-typed code keeps its last findings and they do not flicker."""
 
     def __init__(self) -> None:
+        self.verdicts = KeptVerdicts()
+        self._survey = Survey(self.verdicts)
+        self._checked: tuple[int, dict[str, Checked]] = (-1, {})
         self._turns = count()
         self._last: dict[str, tuple[int, list[PlacedFinding]]] = {}
 
     def marks(
-        self, snapshot: Snapshot, paths: Collection[str] | None, edited: Collection[str]
+        self,
+        snapshot: Snapshot,
+        paths: Collection[str] | None,
+        edited: Collection[str],
+        *,
+        is_keystroke: bool = False,
     ) -> dict[str, list[PlacedFinding]]:
         """The findings by file, for `paths` or for all.
 
         `edited` are the files that were typed in.
         """
+        if is_keystroke and paths and len(paths) == 1:
+            [path] = paths
+            snapshot = sparing_other_notes(snapshot, path, self._checked[1].get(path))
         files, turn = snapshot.files, next(self._turns)
         found: dict[str, list[PlacedFinding]] = defaultdict(list)
         orphans = (each.note for path in paths or () for each in successors_in(snapshot, path))
-        checked = None if paths is None else {*paths, *(path_of(NOTES, id) for id in orphans)}
-        for finding in check(snapshot, checked).findings:
+        checked = {*(paths or ()), *(path_of(NOTES, id) for id in orphans)}
+        findings = (
+            self._survey.findings(snapshot) if paths is None else check(snapshot, checked).findings
+        )
+        for finding in findings:
             is_held = finding.code == "unverifiable-note" and _is_half_typed(files, finding, edited)
             mark = _placed(files, finding)
             if paths is None or mark.place.path in paths:
@@ -53,6 +71,9 @@ class LiveFindings:
             # Checks run side by side, and an earlier one may end later.
             if self._last.get(path, (-1, []))[0] < turn:
                 self._last[path] = (turn, found.get(path, []))
+        buffers = filter(files.exists, files.overlays.keys() & (paths or ()))
+        if latest := {path: Checked.of(snapshot, path) for path in buffers}:
+            self._checked = max(self._checked, (turn, latest), key=itemgetter(0))
         return {path: _merged(marks) for path, marks in found.items() if marks}
 
     def _as_before(self, now: PlacedFinding) -> list[PlacedFinding]:

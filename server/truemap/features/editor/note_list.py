@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from truemap.features.check.attention import attention_by_note, first_rule_findings
 from truemap.features.editor.locations import Place, note_matches, place_of
-from truemap.features.notes.notebook import invalid_file_warnings, notebook_of
+from truemap.features.notes.notebook import invalid_file_warnings, notebook_of, whole_notebook
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.findings import ON_IMPORTS
 from truemap_graph.documents.navigation import ListedNote, NoteList
@@ -19,7 +19,8 @@ def notes_by_file(
 ) -> NoteList:
     """The notes that have every word of a query, or have it as their state. `states` and `ids`
     narrow the list further, if given."""
-    notebook, attention = notebook_of(snapshot), attention_by_note(snapshot)
+    notebook = whole_notebook(snapshot)
+    attention = attention_by_note(snapshot, notebook)
     listed: list[ListedNote] = []
     for note in notebook.ledger.notes.values():
         state = attention.get(note.id, "fresh")

@@ -19,7 +19,7 @@ class Baseline(NamedTuple):
     uncommitted: dict[bytes, tuple[int, int]]
     """By path, the modification time and size of each file that differs from that commit."""
     known: tuple[str, ...] | None = None
-    """The keys of the findings that were there. None if nothing was uncommitted."""
+    """What `known_keys` gave. None if nothing was uncommitted."""
     taken_at: int = 0
     """In seconds since the epoch."""
     is_working: bool = False

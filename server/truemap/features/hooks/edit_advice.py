@@ -43,7 +43,8 @@ def before_edit(
         for comment in comments_on(files, ref)
         if refs is None or ref.name or comment.ref == str(ref)
     )
-    for place, findings in _findings_by_place(snapshot, path).items() if session else ():
+    is_first_edit = session and snapshot.contents.cache.get(_key(snapshot, session, path)) is None
+    for place, findings in _findings_by_place(snapshot, path).items() if is_first_edit else ():
         if snapshot.contents.cache.get(key := _key(snapshot, session, place)) is None:
             _keep(snapshot, key, findings)
     edited = [Ref(path)] if refs is None else [ref for ref in refs if ref.name]

@@ -4,6 +4,9 @@ import os
 import re
 import time
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from posixpath import dirname
 
 from truemap.features.check import note_findings, out_of_sync, rule_findings
 from truemap.features.check.report import guarded
@@ -12,8 +15,10 @@ from truemap.features.code.impact import impact_of
 from truemap.features.hooks.baseline import Baseline, session_key
 from truemap.features.hooks.conversation import Conversation
 from truemap.features.notes import missing_notes
+from truemap.features.notes.anchored_code import AnchoredCode
 from truemap.features.notes.guarded_notes import notes_tested_through
-from truemap.features.notes.notebook import notebook_of
+from truemap.features.notes.notebook import notebook_of, whole_notebook
+from truemap.features.notes.reached_notes import MOST_CHANGED_FILES, reached_notes, texts_at
 from truemap.features.review.changed_lines import findings_with_changed_lines
 from truemap.workspace.files.listing import printable
 from truemap.workspace.snapshot import Snapshot
@@ -22,7 +27,9 @@ from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_graph.documents.agents import EditAdvice
 from truemap_graph.documents.findings import AFTER_A_CHANGE, ON_IMPORTS, CheckReport, Finding
 from truemap_graph.ids import digest_parts
+from truemap_graph.notes.text_formats import FormatError, decode, parse_receipt
 from truemap_graph.refs import Ref
+from truemap_graph.store.committed.project import NOTES, RECEIPTS, SUFFIXES
 
 _MOST_FILES_TO_INDEX = 1000
 """A first index of more files might outlast the hook's timeout."""
@@ -65,15 +72,36 @@ def left_behind(
     )
 
 
-def finding_keys(snapshot: Snapshot, paths: Collection[str], base: str) -> set[str]:
-    return set(map(_key, _findings(snapshot, paths, base)))
+def known_keys(snapshot: Snapshot, paths: Collection[str], base: str) -> set[str]:
+    """The keys of the findings that some uncommitted files may have caused, and the ids of the
+    notes that were judged for them."""
+    notes = _reached(snapshot, paths, base)
+    return notes.union(map(_key, _findings(snapshot, paths, base, notes)))
 
 
-def _findings(snapshot: Snapshot, paths: Collection[str], base: str) -> list[Finding]:
-    """Those on any note, since a change can reach one from afar, and others in some files."""
+def _reached(snapshot: Snapshot, paths: Collection[str], base: str) -> set[str]:
+    """The notes whose verdict may differ from that at a commit, because of some files."""
+    ledger = notebook_of(snapshot).ledger
+    if not ledger.notes or not base or len(paths) > MOST_CHANGED_FILES:
+        return set(ledger.notes)
+    earlier = texts_at(snapshot, base, paths)
+    ids = {Path(path).stem for path in paths if dirname(path) == NOTES}
+    for path in filter(lambda path: dirname(path) == RECEIPTS, paths):
+        id = Path(path).stem
+        with suppress(FormatError):
+            ids.add((ledger.receipts.get(id) or parse_receipt(id, decode(earlier[path]))).note)
+    code = {path: text for path, text in earlier.items() if dirname(path) not in SUFFIXES}
+    reached = reached_notes(snapshot, code)
+    return set(ledger.notes) if reached is None else reached | ids
+
+
+def _findings(
+    snapshot: Snapshot, paths: Collection[str], base: str, notes: Collection[str]
+) -> list[Finding]:
+    """Those on some notes, and others in some files."""
     snapshot = snapshot.with_omitted_files()
     found = {
-        *note_findings.findings(snapshot, None),
+        *note_findings.findings_in(snapshot, whole_notebook(snapshot, notes), notes),
         *missing_notes.findings(snapshot, None, base=base),
         *rule_findings.findings(snapshot, paths),
         *out_of_sync.findings(snapshot, paths, base=base),
@@ -84,23 +112,36 @@ def _findings(snapshot: Snapshot, paths: Collection[str], base: str) -> list[Fin
 
 def _caused(snapshot: Snapshot, baseline: Baseline, base: str, changed: set[str]) -> list[Finding]:
     """The findings that were not there at the start, apart from those that a patch would settle."""
-    ledger, known = notebook_of(snapshot).ledger, baseline.known or ()
+    ledger, known = notebook_of(snapshot).ledger, set(baseline.known or ())
     proposed = {patch.note for patch in ledger.pending.values()}
+    notes = _reached(snapshot, changed, base)
+    uncommitted = set(map(os.fsdecode, baseline.uncommitted))
+    if not uncommitted.isdisjoint(changed):
+        # The agent may have undone a change that a review had seen.
+        notes |= known
     findings = [
         each
-        for each in _findings(snapshot, changed, base)
+        for each in _findings(snapshot, changed, base, notes)
         if _key(each) not in known and not (each.code in AFTER_A_CHANGE and each.note in proposed)
     ]
     # What the baseline did not record was as the commit has it.
     is_recorded = baseline.known is not None and base == baseline.commit
-    uncommitted = set(map(os.fsdecode, baseline.uncommitted))
-    unsure = [
-        each
-        for each in findings
-        if not is_recorded or (each.code in ON_IMPORTS and each.path not in uncommitted)
-    ]
-    committed = finding_keys(snapshot.at_commit(base), changed, base) if unsure and base else ()
+
+    def was_judged(finding: Finding) -> bool:
+        if finding.code in ON_IMPORTS:
+            return finding.path in uncommitted
+        return not finding.note or finding.note in known
+
+    unsure = {each for each in findings if not (is_recorded and was_judged(each))}
+    if not (unsure and base):
+        return findings
+    then = _findings(_past(snapshot, base), changed, base, {each.note for each in unsure})
+    committed = set(map(_key, then))
     return [each for each in findings if not (each in unsure and _key(each) in committed)]
+
+
+def _past(snapshot: Snapshot, base: str) -> Snapshot:
+    return snapshot.files.memo(("at commit", base, snapshot.role), snapshot.at_commit, base)
 
 
 def _last_commit_by_others(workspace: Workspace, baseline: Baseline) -> str:
@@ -133,7 +174,7 @@ def _tests(
     is_small = len(snapshot.files.listing.stamps) <= _MOST_FILES_TO_INDEX
     if not (base and code and (is_small or workspace.index_reader.connect().built)):
         return [], ()
-    past = snapshot.at_commit(base)
+    past = _past(snapshot, base)
     refs = [
         each.ref
         for each in changes_of(snapshot, ChangedFiles(base, code))
@@ -147,7 +188,8 @@ def _tests(
 
 def _code_differs(snapshot: Snapshot, past: Snapshot, ref: Ref) -> bool:
     """False if only comments or formatting changed."""
-    now, then = (notebook_of(e).code.look(str(ref), "code").fingerprint for e in (snapshot, past))
+    codes = (AnchoredCode(each.files) for each in (snapshot, past))
+    now, then = (code.look(str(ref), "code").fingerprint for code in codes)
     return not (now and then and now.syntax == then.syntax)
 
 

@@ -72,7 +72,7 @@ def _present(workspace: Workspace, earlier: Baseline | None) -> Baseline:
         return now._replace(known=earlier.known)
     if not now.uncommitted:
         return now
-    from truemap.features.hooks.left_behind import finding_keys
+    from truemap.features.hooks.left_behind import known_keys
 
     paths = set(map(os.fsdecode, now.uncommitted))
-    return now._replace(known=tuple(finding_keys(workspace.snapshot(), paths, now.commit)))
+    return now._replace(known=tuple(known_keys(workspace.snapshot(), paths, now.commit)))

@@ -33,9 +33,13 @@ class AnchoredCode:
 
     def __init__(self, files: FileSet) -> None:
         self.files = with_omitted_files(files).unmasked
+        self._refs = self.files.disk.memo("recorded refs", dict[str, Ref])
+        self._changed: dict[tuple[str, ...], bool] = {}
 
     def ref(self, text: str) -> Ref:
-        return recorded_ref(text, self.files.exists)
+        if text not in self._refs:
+            self._refs[text] = recorded_ref(text, self.files.exists)
+        return self._refs[text]
 
     def look(self, ref: str, watch: Watch) -> CodeAtRef:
         return code_at(self.files, self.ref(ref), watch)
@@ -115,18 +119,11 @@ class AnchoredCode:
         return ("", fragment.hash, "") if fragment else _NO_HASHES
 
     def has_changed(self, ref: str, record: DependencyRecord) -> bool:
-        if record.watch != "code":
-            syntax = self.dependency_hashes(ref, record.watch)[1]
-            return syntax != record.syntax and not self._is_unclear(ref, is_found=bool(syntax))
-        present = self.look(ref, "code")
-        now = present.comparable_to(record)
-        if now is None or now.damaged or now.scheme != record.scheme:
-            return present.exists is False
-        is_same_text = now.text == record.text or now.syntax == record.syntax
-        if is_same_text and record.context in ("", self.context(ref)):
-            return False
-        is_alike = bool(record.logic) and record.logic == self._logic_and_context_hash(ref)
-        return not is_alike and not (is_same_text and self.unsaved_syntax_error(ref))
+        # Many notes record one helper alike, so it is looked at once.
+        hashes = (record.scheme, record.text, record.syntax, record.context, record.logic)
+        if (key := (ref, record.watch, *hashes)) not in self._changed:
+            self._changed[key] = self._has_changed(ref, record)
+        return self._changed[key]
 
     def signature_words(self, ref: str) -> frozenset[str]:
         place = self.ref(ref)
@@ -149,6 +146,20 @@ class AnchoredCode:
         place = self.ref(ref)
         is_broken = self.files.is_edited(place.path) and self.files.facts(place.path).problems
         return describe_syntax_error(self.files, place) if is_broken else ""
+
+    def _has_changed(self, ref: str, record: DependencyRecord) -> bool:
+        if record.watch != "code":
+            syntax = self.dependency_hashes(ref, record.watch)[1]
+            return syntax != record.syntax and not self._is_unclear(ref, is_found=bool(syntax))
+        present = self.look(ref, "code")
+        now = present.comparable_to(record)
+        if now is None or now.damaged or now.scheme != record.scheme:
+            return present.exists is False
+        is_same_text = now.text == record.text or now.syntax == record.syntax
+        if is_same_text and record.context in ("", self.context(ref)):
+            return False
+        is_alike = bool(record.logic) and record.logic == self._logic_and_context_hash(ref)
+        return not is_alike and not (is_same_text and self.unsaved_syntax_error(ref))
 
     def _logic_and_context_hash(self, ref: str) -> str:
         """A hash of a dependency's logic and of the outside names that it uses. Names defined in

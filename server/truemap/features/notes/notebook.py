@@ -1,13 +1,11 @@
 """A scope's notes with their verdicts, and which of them concern a piece of code."""
 
-from collections.abc import Iterable, Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Mapping, Sequence
 
 from truemap.features.code.resource_users import touches_in, users_of
 from truemap.features.notes.anchored_code import AnchoredCode
 from truemap.features.notes.old_receipts import needs_upgrade, upgraded
 from truemap.features.notes.places import Places
-from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.fingerprint_tasks import Part, fingerprint_ahead
 from truemap.workspace.files.sparse import omits_notes, omitted_notes_message
 from truemap.workspace.snapshot import Snapshot
@@ -19,9 +17,6 @@ from truemap_graph.notes.freshness import judge
 from truemap_graph.refs import Ref
 from truemap_graph.store.committed.documents import Documents
 from truemap_graph.store.committed.project import NOTES, InvalidFile, path_of
-
-_lost_refs: WeakKeyDictionary[Contents, dict[str, tuple[object, bool]]] = WeakKeyDictionary()
-"""For each workspace, what `Places` remembers from one snapshot to the next."""
 
 
 def notebook_of(snapshot: Snapshot) -> "Notebook":
@@ -38,12 +33,13 @@ def notebook_of(snapshot: Snapshot) -> "Notebook":
     return snapshot.files.memo(("notebook", snapshot.role), load)
 
 
-def whole_notebook(snapshot: Snapshot) -> "Notebook":
+def whole_notebook(snapshot: Snapshot, among: Iterable[str] | None = None) -> "Notebook":
     """Like `notebook_of`, but fingerprints all watched code ahead, for a caller that will ask for
-    every verdict."""
+    every verdict, or for those `among` some ids."""
     notebook = notebook_of(snapshot)
     ledger = notebook.ledger
-    receipts = (receipt for id in ledger.notes for receipt in ledger.standing(id))
+    ids = ledger.notes if among is None else filter(ledger.notes.__contains__, among)
+    receipts = (receipt for id in ids for receipt in ledger.standing(id))
     records = [record for receipt in receipts for record in (*receipt.anchors, *receipt.guards)]
     refs = {record.ref for record in records}
     refs.update(each.ref for record in records for each in record.dependencies if each.scheme)
@@ -68,7 +64,7 @@ class Notebook:
         self.lookup = documents.lookup
         self.invalid = documents.invalid
         self.code = AnchoredCode(snapshot.files)
-        self.places = Places(self.lookup, self.code, _lost_refs.setdefault(snapshot.contents, {}))
+        self.places = Places(self.lookup, self.code, snapshot.contents)
         self._verdicts: dict[str, Freshness] = {}
 
     def note(self, id: str) -> Note:
@@ -103,8 +99,15 @@ class Notebook:
             self._verdicts[note.id] = judge(note, self.standing(note.id), self.code)
         return self._verdicts[note.id]
 
+    def assume(self, verdicts: Mapping[str, Freshness]) -> None:
+        """Take some verdicts as given. Only for a notebook that no other answer uses."""
+        self._verdicts.update(verdicts)
+
     def anchors(self, note: Note) -> list[Ref]:
-        """Where a note's anchors are now."""
+        """Where a note's anchors are now. Only code that is gone can have moved."""
+        looks = (self.code.look(ref, "exists") for ref in note.anchors)
+        if note.id not in self._verdicts and all(each.exists is not False for each in looks):
+            return [self.code.ref(ref) for ref in note.anchors]
         return [self.code.ref(anchor.current_ref) for anchor in self.verdict(note).anchors]
 
     def guards(self, note: Note) -> list[Ref]:

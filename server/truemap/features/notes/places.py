@@ -6,25 +6,29 @@ It asks the index of the notes, so it reads none of them.
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 from truemap.features.code.resource_users import touches_in
 from truemap.features.notes.anchored_code import AnchoredCode
+from truemap.features.notes.code_uses import kind_of
+from truemap.workspace.files.contents import Contents
 from truemap_analyzers.fingerprints.landmarks import landmarks_in
 from truemap_graph.errors import UnreadableError
+from truemap_graph.ids import digest_parts
 from truemap_graph.notes.lookup import Lookup, place_of
 from truemap_graph.refs import Ref
 
+_lost_when_saved: WeakKeyDictionary[Contents, dict[str, tuple[object, bool]]] = WeakKeyDictionary()
+"""For each workspace and ref, the stamp that its file had, and whether the ref was gone then."""
+
 
 class Places:
-    def __init__(
-        self, lookup: Lookup, code: AnchoredCode, lost_when_saved: dict[str, tuple[object, bool]]
-    ) -> None:
-        """`lost_when_saved` outlasts the snapshot. By ref, it has the stamp that its file had, and
-        whether the ref was gone then."""
+    def __init__(self, lookup: Lookup, code: AnchoredCode, contents: Contents) -> None:
         self._lookup = lookup
         self._code = code
         self._files = code.files
-        self._lost_when_saved = lost_when_saved
+        self._contents = contents
+        self._lost_when_saved = _lost_when_saved.setdefault(contents, {})
 
     def written_around(
         self, topic: Literal["anchor", "guard"], path: str
@@ -44,6 +48,15 @@ class Places:
             return {*(id for _, id in written), *self._on_resources(path), *self._moved_to(path)}
 
         return self._files.memo(("notes near", path, self._lookup), search)
+
+    def moved_into(self, source: bytes | None) -> Iterator[str]:
+        """The notes whose code is gone from where it was, and may be in a text, or anywhere."""
+        places = self._lookup.places("landmarks")
+        present = None if source is None or not places else {"", *landmarks_in(source)}
+        for place in places if present is None else places & present:
+            for (ref, landmarks), ids in self._lookup.rows("landmarks", place).items():
+                if (present is None or present.issuperset(landmarks)) and self._is_lost(ref):
+                    yield from ids
 
     def with_lost_anchors(self, suffixes: tuple[str, ...]) -> set[str]:
         """The notes with an anchor that is gone from a file with one of some suffixes."""
@@ -84,17 +97,11 @@ class Places:
             yield from ids
 
     def _moved_to(self, path: str) -> Iterator[str]:
-        """The notes whose code is gone from where it was, and may be at a path now."""
-        present = None if Ref(path).is_folder else self._landmarks_in(path)
-        for place in self._lookup.places("landmarks"):
-            for (ref, landmarks), ids in self._lookup.rows("landmarks", place).items():
-                if (present is None or present.issuperset(landmarks)) and self._is_lost(ref):
-                    yield from ids
-
-    def _landmarks_in(self, path: str) -> set[str]:
+        if Ref(path).is_folder:
+            return self.moved_into(None)
         with suppress(UnreadableError):
-            return landmarks_in(self._files.content(path).source)
-        return set()
+            return self.moved_into(self._files.content(path).source)
+        return self.moved_into(b"")
 
     def _is_lost(self, ref: str) -> bool:
         files, path = self._files, self._code.ref(ref).path
@@ -103,10 +110,13 @@ class Places:
             return self._code.look(ref, "exists").exists is False
 
         if path in files.overlays:
-            return look()
+            # That spares a keystroke the fingerprints of the whole file.
+            return not kind_of(files, self._code.ref(ref)) and look()
         if not (stamp := files.listing.stamps.get(path)):
             return files.disk.memo(("is lost", ref), look)
         version = (stamp, files.disk.sealed)
         if self._lost_when_saved.get(ref, (None,))[0] != version:
-            self._lost_when_saved[ref] = (version, look())
+            # The cache spares a short command reading the file.
+            key = digest_parts(ascii((files.disk.root, ref, stamp, files.disk.is_sealed(path))))
+            self._lost_when_saved[ref] = (version, self._contents.derived(f"{key}:lost", look))
         return self._lost_when_saved[ref][1]

@@ -21,6 +21,7 @@ from truemap_graph.documents.explanation import NoteReport
 from truemap_graph.documents.notes import Action, Face, Note, NoteContent, Patch
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes import review
+from truemap_graph.notes.lookup import place_of
 from truemap_graph.notes.text_formats import validate
 from truemap_graph.profiles import ARCHITECTURE
 
@@ -107,7 +108,9 @@ def patch_to_add(
     """The patch that adds a note. If a fresh note already says this, that note instead."""
     watch = ARCHITECTURE.note_kinds.get(str(fields.get("kind")), "code")
     content = _content(snapshot, notebook, {"watch": watch, **without_nulls(fields)}, via)
-    notes = notebook.ledger.notes.values()
+    first = content.anchors[0]
+    alike = notebook.lookup.rows("anchor", place_of(first)).get((first,), ())
+    notes = notebook.notes_among(alike)
     duplicate = next((n for n in notes if n.text == content.text and n.content == content), None)
     if duplicate is None:
         return _patch(snapshot, notebook, "add", None, content, via, reason)

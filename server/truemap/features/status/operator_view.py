@@ -1,5 +1,7 @@
 """Counts the scopes, roles and reviews for `status`. It includes no note's or memory's text."""
 
+from itertools import islice
+
 from truemap.features.notes.notebook import Notebook
 from truemap.features.review.brake import BRAKE, brake_in
 from truemap.features.review.ids_and_times import timestamp
@@ -35,9 +37,8 @@ def operator_view(snapshot: Snapshot, notebook: Notebook) -> OperatorView:
         else:
             steps = store.latest(StepReceipt, _RECEIPTS)
     of_notes = notebook.ledger.receipts
-    # An upgrade repeats a review, which would otherwise be listed twice.
-    reviews = (each for each in of_notes.values() if each.upgrades not in of_notes)
-    receipts: list[Record] = [*steps, *reviews]
+    reviews = filter(of_notes.__contains__, notebook.documents.summary.latest_receipts())
+    receipts: list[Record] = [*steps, *(of_notes[id] for id in islice(reviews, _RECEIPTS))]
     latest = sorted(receipts, key=lambda each: each.reviewed_at, reverse=True)[:_RECEIPTS]
     return OperatorView(
         brake=braked,

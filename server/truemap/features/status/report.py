@@ -9,6 +9,7 @@ from truemap.features.check.note_findings import old_receipt_warnings
 from truemap.features.code.domains import unused_overrides
 from truemap.features.code.source_hashes import source_hash
 from truemap.features.memory.other_checkouts import attach_offers
+from truemap.features.notes.kept_verdicts import KeptVerdicts
 from truemap.features.notes.missing_notes import missing_notes
 from truemap.features.notes.nested_roots import nested_root_warnings
 from truemap.features.notes.notebook import whole_notebook
@@ -32,7 +33,7 @@ from truemap_graph.store import database
 _NEXT = {"missing": "truemap index", "stale": "truemap index", "invalid": "truemap index --rebuild"}
 
 
-def status(workspace: Workspace) -> Status:
+def status(workspace: Workspace, kept: KeptVerdicts | None = None) -> Status:
     """Report the status. It takes the workspace, so that it can also say why a snapshot fails."""
     try:
         snapshot = workspace.snapshot()
@@ -48,9 +49,9 @@ def status(workspace: Workspace) -> Status:
         fields["vectors"] = workspace.query(vector_status)
     vectors = fields.get("vectors", VectorStatus())
     for_vectors = "truemap embed" if vectors.drift or vectors.problem else ""
-    notebook = whole_notebook(snapshot)
+    notebook = kept.notebook(snapshot) if kept else whole_notebook(snapshot)
     states = Counter(notebook.verdict(note).state for note in notebook.ledger.notes.values())
-    attention = Counter(attention_by_note(snapshot).values())
+    attention = Counter(attention_by_note(snapshot, notebook).values())
     to_review = notebook.ledger.pending or attention
     unread = Counter(invalid=len(notebook.invalid), missing=len(missing_notes(snapshot)))
     to_check = unread.total() or ON_IMPORTS.intersection(attention)

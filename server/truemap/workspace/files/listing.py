@@ -165,7 +165,7 @@ def _add(listing: Listing, root: Path, paths: Iterable[str]) -> None:
         )
 
     for path in paths:
-        if is_left_out(path.rpartition("/")[0]):
+        if path.startswith(".truemap/") or is_left_out(path.rpartition("/")[0]):
             listing.left_out.append(path)
             continue
         try:

@@ -44,7 +44,12 @@ def omitted_files(disk: Disk) -> dict[str, IndexEntry]:
     """The tracked files that git keeps off the disk, as opposed to those that were deleted."""
 
     def ask() -> dict[str, IndexEntry]:
-        absent = {p for p in disk.listing.left_out if not os.path.lexists(f"{disk.root}/{p}")}
+        unseen = set(disk.listing.left_out)
+        # There may be thousands of these, and listing them is quicker than asking for each.
+        for folder in (".truemap/notes/", ".truemap/receipts/") if unseen else ():
+            with suppress(OSError):
+                unseen.difference_update(map(folder.__add__, os.listdir(disk.root / folder)))
+        absent = {path for path in unseen if not os.path.lexists(f"{disk.root}/{path}")}
         if not absent or disk.listing.git_problem:
             return {}
         entries = paths_in(Git(disk.root).run("ls-files", "-z", "-t", "--stage"))
@@ -194,7 +199,8 @@ class FullCheckoutDisk(Disk):
 
 
 def _folders_without_settings(disk: Disk) -> list[str]:
-    settings = [path for path in disk.listing.left_out if f"/{path}".endswith(f"/{CONFIG_PATH}")]
+    alike = (path for path in disk.listing.left_out if path.endswith(CONFIG_PATH))
+    settings = [path for path in alike if f"/{path}".endswith(f"/{CONFIG_PATH}")]
     absent = (path for path in settings if not os.path.lexists(disk.root / path))
     return [path.removesuffix(CONFIG_PATH) for path in absent if path in omitted_files(disk)]
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from truemap_graph.store.committed.ledger_store import LedgerStore
 
 _LINK_MODE = "120000"
+_MOST_ARGUMENTS = 200
 _FEW_FILES = 4
 
 
@@ -31,13 +32,19 @@ class Blob(NamedTuple):
 
 
 def blobs_at(git: Git, commit: str, within: str = "") -> dict[str, Blob]:
-    """A commit's files under the root, or under one path. Raises `GitError`."""
-    command = ("ls-tree", "-r", "-z")
+    """A commit's files under the root, or under one path. Those in `.truemap/` may be left out.
+    Raises `GitError`."""
+    command, paths = ("ls-tree", "-r", "-z"), [within or "."]
+    if not within and (git.root / ".truemap").is_dir():
+        # Git opens each blob for its size, and receipts can outnumber the files of code.
+        top = paths_in(git.run("ls-tree", "-z", "--name-only", commit))
+        others = [name for name in top if name != ".truemap"]
+        paths = others if 0 < len(others) <= _MOST_ARGUMENTS else paths
     try:
-        listed = git.run(*command, "--long", commit, "--", within or ".")
+        listed = git.run(*command, "--long", commit, "--", *paths)
     except PartialCloneError:
         # Where a blob is missing, older versions of git fail and newer ones give `BAD` as its size.
-        listed = git.run(*command, commit, "--", within or ".")
+        listed = git.run(*command, commit, "--", *paths)
     blobs = {}
     for entry in paths_in(listed):
         about, _, path = entry.partition("\t")
