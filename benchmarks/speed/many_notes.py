@@ -16,9 +16,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from truemap_analyzers.layout.file_kinds import file_kind
-from truemap_analyzers.registry import language_of
-
+from .made_notes import functions_in
 from .processes import git, run
 from .trials import SETTLING_SECONDS, TRUEMAP
 
@@ -32,20 +30,6 @@ def read_options():
     parser.add_argument("--notes", type=int, default=300)
     parser.add_argument("--runs", type=int, default=3)
     return parser.parse_args()
-
-
-def functions_in(tree):
-    """The refs of the functions and methods outside tests, sorted."""
-    paths = (path.relative_to(tree).as_posix() for path in tree.rglob("*") if path.is_file())
-    return sorted(
-        {
-            f"{path}::{each.name}"
-            for path in paths
-            if file_kind(path) == "source" and (language := language_of(path))
-            for each in language.analyze((tree / path).read_bytes()).definitions
-            if each.kind in ("function", "method")
-        }
-    )
 
 
 class NotedCopy:
