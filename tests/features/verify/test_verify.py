@@ -108,3 +108,9 @@ def test_the_tests_do_not_get_the_variables_of_truemaps_workers(repo, notes, mon
 def test_a_note_without_a_guard_is_refused(repo, notes):
     run = repo.run("verify", repo.note("shop.py::checkout"))
     assert run.status == 2 and "has no guard" in run.err
+
+
+def test_a_temporary_folder_that_cannot_be_written_is_a_refusal(repo, notes, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(repo.root / "missing"))
+    run = repo.run("verify")
+    assert run.status == 2 and run.err.startswith("truemap: cannot prepare the run of the tests")

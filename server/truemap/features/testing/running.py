@@ -3,7 +3,8 @@
 import re
 import shlex
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Literal, NamedTuple
@@ -16,7 +17,7 @@ from truemap.features.testing.result_files import newer_change
 from truemap.features.testing.results import Results
 from truemap.features.testing.runners import node_ids
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.errors import UnreadableError
+from truemap_graph.errors import TruemapError, UnreadableError
 from truemap_graph.refs import Ref
 from truemap_graph.reports.wording import escape_controls, one_line
 
@@ -59,15 +60,27 @@ def run_tests(
 
     Outcomes come from what the runners report of each test, and never from an exit status.
     """
-    with TemporaryDirectory(prefix="truemap-", ignore_cleanup_errors=True) as scratch:
+    with _scratch_folder() as scratch:
         # Files are stamped by a coarser clock than `time.time`.
-        started = Path(scratch).stat().st_mtime_ns
-        session = _Session(snapshot, plan, report, time_limit, Path(scratch))
+        started = scratch.stat().st_mtime_ns
+        session = _Session(snapshot, plan, report, time_limit, scratch)
         for batch in plan.batches:
             session.run(batch)
     outcomes = {ref: session.outcomes[ref] for batch in plan.batches for ref in batch.tests}
     outcomes |= {ref: Outcome("not-run", plain_message(why)) for ref, why in plan.unplanned.items()}
     return Run(outcomes, session.timed_out, newer_change(snapshot, started))
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """A temporary folder. A failure to write there, as on a full disk, is a refusal."""
+    try:
+        with TemporaryDirectory(prefix="truemap-", ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise TruemapError(f"cannot prepare the run of the tests: {error.strerror}") from None
 
 
 class _Session:
