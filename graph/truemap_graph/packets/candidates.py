@@ -6,20 +6,24 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from truemap_graph.documents.packet import (
+    PacketEdge,
     PacketNote,
     PacketSymbol,
     Query,
 )
 from truemap_graph.packets import instructions, text
+from truemap_graph.packets.allowance import Allowance
 from truemap_graph.packets.fitting import Piece, fit
 from truemap_graph.packets.material import Material, ReviewedNote
+from truemap_graph.packets.options import DEFAULT_BUDGET
 from truemap_graph.packets.quoting import fenced, inline
 from truemap_graph.reports.reviews import first_lines
 from truemap_graph.reports.wording import shorten
 
 _SHORT, _MEDIUM, _LONG, _WHOLE = 8, 24, 64, 400
 """The lengths of excerpts, in lines."""
-_LONGER = (96, 128, 192, 256, _WHOLE, 600, 900)
+_SIGNATURE = 1
+_LONGER = (_MEDIUM, _LONG, 96, 128, 192, 256, _WHOLE, 600, 900)
 _BRIEF_NOTE = 300
 _LEADING_SYMBOLS = 2
 _TITLES = {"code": "Context", "review": "Context for review", "test": "Context for tests"}
@@ -48,7 +52,8 @@ class Commands(NamedTuple):
 class Candidates:
     """Lists the pieces that a packet could hold, in priority order.
 
-    Names come first, then notes, then longer and longer excerpts of code.
+    Names come first, then notes, then longer and longer excerpts of code. No item is offered more
+    room than its `Allowance`.
     """
 
     def __init__(self, query: Query, material: Material, whole: Sequence[int] = ()) -> None:
@@ -56,6 +61,8 @@ class Candidates:
         self._query = query
         self._whole = whole
         self._material = material
+        best = material.symbols[0].ref if material.symbols else ""
+        self._allowance = Allowance(material.chances, query.budget, best)
         self._sections = list(_SECTIONS)
         if query.purpose == "test":
             self._sections.insert(1, self._sections.pop(self._sections.index("Tests")))
@@ -64,9 +71,10 @@ class Candidates:
         self._in_focus = [
             self._symbol_ranks[r] for r in material.in_focus if r in self._symbol_ranks
         ]
+        self._firsts = self._first_symbols()[:5]
         self._notes = [*material.notes, *material.nearby_notes]
         # The same form of an item is needed by many offers.
-        self._file, self._symbol = cache(self._file_piece), cache(self._symbol_piece)
+        self._file_piece, self._symbol_piece = cache(self._render_file), cache(self._render_symbol)
 
     def focus_that_fits(self, room: int) -> list[int]:
         """The ranks of the symbols in focus that can be quoted whole, after the essentials."""
@@ -80,17 +88,21 @@ class Candidates:
 
     def in_order(self) -> Iterator[Piece]:
         material, testing = self._material, self._query.purpose == "test"
-        files, symbols, tests, docs = (
-            range(len(each))
-            for each in (material.files, material.symbols, material.tests, material.docs)
+        files = self._worth_naming([each.path for each in material.files], always=5)
+        symbols = self._worth_naming([each.ref for each in material.symbols], always=10)
+        docs = self._worth_naming([each.ref for each in material.docs])
+        summaries = self._worth_naming([each.ref for each in material.summaries])
+        edges = [rank for rank, edge in enumerate(material.edges) if self._is_worth_showing(edge)]
+        tests, reviewed, passages = (
+            range(len(each)) for each in (material.tests, material.reviewed, material.passages)
         )
         notes, nearby = range(len(material.notes)), range(len(material.notes), len(self._notes))
-        reviewed = range(len(material.reviewed))
-        passages = range(len(material.passages))
         rules, budget = material.instructions, self._query.budget
         rule_lines = instructions.leading_lines(rules, budget)
-        firsts = self._first_symbols()
-        trailing = [rank for rank in symbols[5:10] if rank not in firsts[:5]]
+        firsts = self._firsts
+        runners_up = sorted({*symbols[1:3], *firsts[:3]} - {0})
+        others = [rank for rank in sorted({*symbols, *firsts}) if rank and rank not in runners_up]
+        helpers = [self._symbol_ranks[ref] for ref in material.helpers]
         title = f"# {_TITLES[self._query.purpose]}"
 
         yield Piece((0,), f"{title}\n")
@@ -103,16 +115,16 @@ class Candidates:
         yield from _each(self._reviewed, reviewed[:10])
         yield from _each(self._note, notes[:3])
         yield from self._tests(tests[: 3 if testing else 1])
-        yield from _each(self._symbol, sorted({*symbols[1:3], *firsts[:3]} - {0}))
+        yield from _each(self._symbol, runners_up)
         yield from _each(self._file, files[1:3])
         yield from _each(self._note, notes[3:6])
         yield from _each(self._symbol, symbols[:1], _SHORT)
-        yield from _each(self._symbol, [r for r in firsts[3:5] if r] + [*symbols[3:10]])
+        yield from _each(self._symbol, [r for r in firsts[3:] if r] + symbols[3:10])
         yield from _each(self._file, files[3:5])
         yield from self._tests(tests[:5], start=3 if testing else 1)
         yield from _each(self._test, tests[:1] if testing else (), _MEDIUM)
         yield from _each(self._file, files[:3], _SHORT)
-        yield from _each(self._symbol, sorted({*symbols[1:3], *firsts[:3]} - {0}), _SHORT)
+        yield from _each(self._symbol, runners_up, _SHORT)
         yield from _each(self._reviewed, reviewed[10:])
         yield from _each(self._reviewed, reviewed[:5], _MEDIUM)
         yield from _each(self._note, notes[6:])
@@ -120,44 +132,41 @@ class Candidates:
         yield from map(self._instruction, rule_lines)
         yield from _each(self._passage, passages[:5])
         yield from _each(self._file, files[3:5], _SHORT)
-        yield from _each(self._symbol, [rank for rank in firsts[3:5] if rank > 2], _SHORT)
+        yield from _each(self._symbol, [rank for rank in firsts[3:] if rank > 2], _SHORT)
         yield from _each(self._note, notes, True)
         yield from _each(self._test, tests[1:3] if testing else (), _MEDIUM)
         if task := shorten(self._query.task.strip().partition("\n")[0], 100):
             yield Piece((0,), f"{title}: {inline(task)}\n")
-        yield from _each(self._edge, range(len(material.edges))[:5])
+        yield from _each(self._edge, edges[:5])
         yield from _each(self._page, docs[:2])
         yield from _each(self._symbol, symbols[1:3], _MEDIUM)
         yield from _each(self._symbol, symbols[:1], _LONG)
+        yield from _each(self._symbol, helpers, _MEDIUM)
+        yield from _each(self._symbol, others[:7], _SHORT)
         yield from map(self._instruction, instructions.excerpts(rules, budget))
         yield from _each(self._reviewed, reviewed[5:], _MEDIUM)
         yield from _each(self._reviewed, reviewed, _LONG)
         yield from _each(self._note, nearby[:5])
-        yield from _each(self._summary, range(len(material.summaries))[:3])
+        yield from _each(self._summary, summaries[:3])
         yield from _each(self._file, files[:3], _MEDIUM)
         yield from _each(self._symbol, symbols[3:5], _MEDIUM)
         yield from _each(self._symbol, symbols[1:2], _LONG)
         yield from _each(self._file, files[5:])
-        yield from _each(self._symbol, [rank for rank in symbols[10:] if rank not in firsts[:5]])
-        yield from _each(self._symbol, filter(self._is_worth_a_glance, trailing), _SHORT)
+        yield from _each(self._symbol, symbols[10:])
         yield from _each(self._passage, passages[5:])
         yield from self._tests(tests, start=5)
         yield from _each(self._note, nearby[5:])
-        yield from _each(self._edge, range(len(material.edges))[5:])
-        yield from _each(self._summary, range(len(material.summaries))[3:])
-        # The rest could not fit in a packet of the usual size, and takes time to prepare.
-        if self._query.budget > 4000:
+        yield from _each(self._edge, edges[5:])
+        yield from _each(self._summary, summaries[3:])
+        yield from _each(self._page, docs[2:])
+        yield from _each(self._symbol, others[7:], _SHORT)
+        if budget > DEFAULT_BUDGET:
             yield from _each(self._note, nearby, True)
-            yield from _each(self._symbol, symbols[2:5], _LONG)
-            yield from _each(self._symbol, symbols[:3], _WHOLE)
             yield from _each(self._page, docs[:2], _MEDIUM)
-            yield from _each(self._page, docs[2:])
             yield from _each(self._test, tests[:3], _LONG if testing else _MEDIUM)
-            yield from _each(self._symbol, symbols[5:], _MEDIUM)
-            yield from _each(self._file, files, _LONG)
-            yield from _each(self._symbol, symbols[5:], _LONG)
         for lines in _LONGER:
-            yield from _each(self._symbol, self._in_focus[:_LEADING_SYMBOLS], lines)
+            yield from _each(self._symbol, symbols, lines)
+            yield from _each(self._file, files, min(lines, _LONG))
         # These get only what the code leaves over.
         yield from map(self._instruction, map(instructions.as_line, rules[len(rule_lines) :]))
         yield from map(self._instruction, filter(instructions.is_narrow, rules))
@@ -184,10 +193,19 @@ class Candidates:
         ranks = {each.path: rank for rank, each in reversed([*enumerate(self._material.symbols)])}
         return [ranks[file.path] for file in self._material.files if file.path in ranks]
 
-    def _is_worth_a_glance(self, rank: int) -> bool:
-        """Whether a short excerpt is worth its tokens. Of a long, low-ranked symbol it is not."""
-        symbol = self._material.symbols[rank]
-        return bool(symbol.why) or symbol.end_line - symbol.line < 2 * _SHORT
+    def _worth_naming(self, refs: Sequence[str], always: int = 0) -> list[int]:
+        """The ranks of the first `always` items, and of the later ones that earn a line."""
+        earned = map(self._allowance.is_worth_naming, refs)
+        return [rank for rank, is_earned in enumerate(earned) if rank < always or is_earned]
+
+    def _is_worth_showing(self, edge: PacketEdge) -> bool:
+        """Whether an edge leads to likely code, or from it to a resource or to quoted code."""
+        source, target, allowance = edge.source, edge.target, self._allowance
+        if target in self._symbol_ranks and allowance.is_likely(target):
+            return True
+        # A helper's own line names its caller.
+        is_shown = allowance.lines(target) and target not in self._material.helpers
+        return source in self._symbol_ranks and allowance.is_likely(source) and bool(is_shown)
 
     def _warning(self, rank: int) -> Piece:
         warning = self._material.warnings[rank]
@@ -212,16 +230,28 @@ class Candidates:
         item = ReviewedNote(review.model_copy(update=fields), note and brief_note(note))
         return self._under(_REVIEWED, (rank,), text.reviewed_text(item), item)
 
-    def _file_piece(self, rank: int, lines: int = 0) -> Piece:
+    def _file(self, rank: int, lines: int = 0) -> Piece:
+        path = self._material.files[rank].path
+        lines = min(lines, self._allowance.lines(path))
+        return self._file_piece(rank, lines)._replace(detail=lines)
+
+    def _render_file(self, rank: int, lines: int) -> Piece:
         file = self._material.files[rank]
-        if lines:
-            file = file.model_copy(update=self._quotation(file.path, file.diff, lines))
-        else:
-            file = file.model_copy(update={"purpose": "", "diff": ""})
+        if not (lines and self._allowance.is_likely(file.path)):
+            file = file.model_copy(update={"purpose": ""})
+        file = file.model_copy(update=self._quotation(file.path, file.diff, lines))
         is_first = all(each.domain != file.domain for each in self._material.files[:rank])
         return self._under("Code", (rank,), text.file_text(file, with_domain=is_first), file)
 
-    def _symbol_piece(self, rank: int, lines: int = 0) -> Piece:
+    def _symbol(self, rank: int, lines: int = 0) -> Piece:
+        """A symbol with up to some lines. A leading file's best one has at least its signature."""
+        ref = self._material.symbols[rank].ref
+        allowed = _MEDIUM if ref in self._material.helpers else self._allowance.lines(ref)
+        least = _SIGNATURE if rank in self._firsts else 0
+        lines = min(lines, max(allowed, least))
+        return self._symbol_piece(rank, lines)._replace(detail=lines)
+
+    def _render_symbol(self, rank: int, lines: int) -> Piece:
         symbol = self._material.symbols[rank]
         if self._is_inside(rank, self._whole) and not symbol.diff:
             return self._listed_symbol(rank, symbol)
@@ -234,6 +264,7 @@ class Candidates:
             symbol.ref, symbol.diff, min(lines, _SHORT) if is_vast else lines
         )
         is_leading = rank < _LEADING_SYMBOLS and not is_vast
+        is_leading = is_leading and self._allowance.is_likely(symbol.ref)
         whole = self._quotation(symbol.ref, symbol.diff, 10**9) if is_leading else None
         symbol = symbol.model_copy(
             update={**quotation, "read_in_full": whole not in (None, quotation)}
@@ -296,7 +327,9 @@ class Candidates:
 
     def _excerpts(self, ref: str, lines: int) -> tuple[object, ...]:
         quotable = self._material.quotables.get(ref)
-        return quotable.excerpts(lines) if quotable else ()
+        if not quotable:
+            return ()
+        return quotable.signature() if lines == _SIGNATURE else quotable.excerpts(lines)
 
     def _under(self, section: str, place: tuple[int, ...], lines: str, item: object) -> Piece:
         heading = Piece((1 + self._sections.index(section),), f"\n## {section}\n")

@@ -1,7 +1,7 @@
 """Chooses which of the gathered material goes into a packet, and at what length."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from truemap_graph.documents.graph import Summary
@@ -21,7 +21,7 @@ from truemap_graph.documents.passages import DocPassage
 from truemap_graph.errors import TruemapError
 from truemap_graph.packets import text
 from truemap_graph.packets.candidates import Candidates, Commands
-from truemap_graph.packets.fitting import Piece, fit, prerequisites
+from truemap_graph.packets.fitting import fit
 from truemap_graph.packets.material import Material, ReviewedNote
 from truemap_graph.packets.tokens import estimate_tokens
 
@@ -52,14 +52,13 @@ def cut(query: Query, material: Material) -> Packet:
     """The packet for a query. Its Markdown is never over the budget."""
     check_budget(query.budget)
     candidates = Candidates(query, material)
-    offers = list(candidates.in_order())
-    everything = Counter(material.unlisted) + _tally(offers)
+    everything = Counter(material.unlisted) + _tally(_candidate_items(material))
     longest_ending = text.omitted_text(_omissions(everything))
     room = query.budget - estimate_tokens(longest_ending)
     if whole := candidates.focus_that_fits(room):
-        offers = list(Candidates(query, material, whole).in_order())
-    pieces = fit(offers, room)
-    omitted = _omissions(everything - _tally(pieces))
+        candidates = Candidates(query, material, whole)
+    pieces = fit(candidates.in_order(), room)
+    omitted = _omissions(everything - _tally(piece.item for piece in pieces))
     markdown = "".join(piece.text for piece in pieces) + text.omitted_text(omitted)
 
     def chosen(sort: type[T]) -> tuple[T, ...]:
@@ -97,9 +96,15 @@ def cut(query: Query, material: Material) -> Packet:
     )
 
 
-def _tally(pieces: Iterable[Piece]) -> Counter[str]:
-    items = {each.place: each.item for piece in pieces for each in (*prerequisites(piece), piece)}
-    return Counter(_SORTS[type(item)] for item in items.values() if type(item) in _SORTS)
+def _candidate_items(material: Material) -> Iterator[object]:
+    yield from (*material.warnings, *material.reviewed)
+    yield from (*material.notes, *material.nearby_notes, *material.instructions)
+    yield from (*material.files, *material.symbols, *material.edges, *material.tests)
+    yield from (*material.passages, *material.docs, *material.summaries)
+
+
+def _tally(items: Iterable[object]) -> Counter[str]:
+    return Counter(_SORTS[type(item)] for item in items if type(item) in _SORTS)
 
 
 def _omissions(counts: Counter[str]) -> tuple[Omission, ...]:

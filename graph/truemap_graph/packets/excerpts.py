@@ -59,6 +59,19 @@ class Quotable:
         # The mark for a gap costs more than one line does.
         return self._runs(chosen | {n for n in self._numbers if {n - 1, n + 1} <= chosen})
 
+    def signature(self) -> tuple[Excerpt, ...]:
+        """Only the line that has the definition's name."""
+        return self._runs(set(self._head))
+
+    def shares_only_one_term(self) -> bool:
+        """Whether the task has several terms, and these lines hold no more than one of them."""
+        held = set[str]()
+        for number in self._numbers[:_MOST_LINES_WEIGHED]:
+            held |= self._terms.keys() & terms_of(self._line(number))
+            if len(held) > 1:
+                return False
+        return len(self._terms) > 1
+
     def _grown(self, most_lines: int) -> set[int]:
         """Choose lines by growing a few passages around the best matches.
 

@@ -21,6 +21,8 @@ class Piece(NamedTuple):
     """What the text shows."""
     needs: tuple["Piece", ...] = ()
     """What must be there too, in this form or another: its heading, say."""
+    detail: int = 0
+    """It replaces no form with more, such as one that quotes more lines."""
 
 
 def fit(offers: Iterable[Piece], budget: int) -> list[Piece]:
@@ -28,7 +30,9 @@ def fit(offers: Iterable[Piece], budget: int) -> list[Piece]:
     chosen: dict[Place, Piece] = {}
     costs: dict[Place, int] = {}
     for offer in offers:
-        added = {each.place: each for each in prerequisites(offer) if each.place not in chosen}
+        if offer.detail < chosen.get(offer.place, offer).detail:
+            continue
+        added = {each.place: each for each in _prerequisites(offer) if each.place not in chosen}
         added[offer.place] = offer
         new_costs = {place: estimate_tokens(each.text) for place, each in added.items()}
         cost = sum(new_costs.values()) - costs.get(offer.place, 0)
@@ -39,7 +43,7 @@ def fit(offers: Iterable[Piece], budget: int) -> list[Piece]:
     return [chosen[place] for place in sorted(chosen)]
 
 
-def prerequisites(piece: Piece) -> Iterator[Piece]:
+def _prerequisites(piece: Piece) -> Iterator[Piece]:
     for each in piece.needs:
-        yield from prerequisites(each)
+        yield from _prerequisites(each)
         yield each

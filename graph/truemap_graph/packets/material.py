@@ -51,6 +51,11 @@ class Material(NamedTuple):
     """By the ref of a symbol or page, or the path of a test or of a file with no symbols."""
     in_focus: Mapping[str, Sequence[Excerpt]] = MappingProxyType({})
     """By the ref of each symbol in focus, all of its lines."""
+    chances: Mapping[str, float] = MappingProxyType({})
+    """By the ref of a file, symbol, page or summary, how likely it is to be wanted, from 0 to 1.
+    What has no entry is wanted for certain, such as the focus or a change under review."""
+    helpers: Sequence[str] = ()
+    """The refs of the small symbols that the leading ones call. They are quoted whole."""
     warnings: Sequence[str] = ()
     unlisted: Mapping[str, int] = MappingProxyType({})
     """For each sort of item, how many more exist that are not candidates."""

@@ -42,7 +42,7 @@ def symbol_text(symbol: PacketSymbol) -> str:
     remarks.append("read in full" if symbol.read_in_full else "")
     code = _code(symbol.path, symbol.excerpts, symbol.diff, (symbol.line, symbol.end_line))
     label = f"- {code_span(symbol.ref)} {'; '.join(filter(None, remarks))}"
-    if symbol.line == symbol.end_line and symbol.excerpts:
+    if [each.end_line - each.line for each in symbol.excerpts] == [0]:
         return f"{label}: {code_span(symbol.excerpts[0].text.strip())}\n"
     return f"{label}\n{code}"
 

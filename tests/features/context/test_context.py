@@ -30,6 +30,26 @@ def test_a_packet_names_code_owners_notes_edges_and_tests(shop):
     assert shop.run("context", TASK).out == packet["markdown"]
 
 
+def test_the_leaders_small_helpers_and_only_fitting_pages_come_along(repo):
+    steps = "    url = url.strip()\n" * 20
+    users = "".join(f"def job{n}():\n    log()\n" for n in range(6))
+    repo.write(
+        "--- client.py\nfrom util import alike, log, tidy\n"
+        "def redirect_headers(headers, url):\n    log()\n"
+        "    if not alike(tidy(url)):\n        headers.pop('Authorization')\n"
+        "--- util.py\ndef alike(a):\n    return a.ok\ndef log(): ...\n"
+        f"def tidy(url):\n{steps}{users}"
+        "--- docs/redirects.md\n# Redirects\nA redirect drops the Authorization header.\n"
+        "--- docs/style.md\n# Style\nEach file starts with a header.\n"
+    )
+    packet = repo.json("context", "Redirects drop the Authorization header")
+    helpers = {each["ref"]: each for each in packet["symbols"] if each["why"]}
+    assert list(helpers) == ["util.py::alike"]
+    assert helpers["util.py::alike"]["why"] == "called by redirect_headers"
+    assert "def alike(a):\n    return a.ok" in packet["markdown"]
+    assert column(packet["docs"], "path") == ["docs/redirects.md"]
+
+
 def test_a_stale_note_is_a_warning_and_a_work_note_an_open_question(shop):
     stale = shop.note(ACQUIRE)
     shop.note(POOL, kind="work", text="Should it wait?")

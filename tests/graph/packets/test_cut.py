@@ -20,10 +20,12 @@ from truemap_graph.documents.packet import (
 from truemap_graph.errors import TruemapError
 from truemap_graph.packets.cut import cut
 from truemap_graph.packets.excerpts import Quotable
+from truemap_graph.packets.fitting import Piece, fit
 from truemap_graph.packets.material import Material
 from truemap_graph.packets.summaries import Contents, can_stand_in, summarize
 from truemap_graph.packets.summary_cover import cover_with_summaries
 from truemap_graph.packets.tokens import estimate_tokens
+from truemap_graph.search.tokenizer import terms_of
 
 MARKUP = ["`", "```", "\n", "<b>", "[a](command:x)", "*a*", "# ", "\x1b[1m", "空", "😀", "\\", " "]
 TEXT = st.lists(st.sampled_from(MARKUP) | st.text(max_size=8), max_size=8).map("".join)
@@ -115,11 +117,52 @@ def test_a_leading_symbol_that_is_cut_is_to_be_read_in_full():
     assert not cut(Query(task="pool"), material(length=9)).symbols[0].read_in_full
 
 
-def test_an_unlikely_symbol_is_quoted_only_if_it_is_short():
-    for length, is_quoted in ((9, True), (60, False)):
-        assert (
-            bool(cut(Query(task="pool"), material(length=length)).symbols[9].excerpts) is is_quoted
-        )
+def with_chances(offered, chances, otherwise=0.001):
+    refs = [each.path for each in offered.files]
+    refs += (each.ref for each in (*offered.symbols, *offered.docs, *offered.summaries))
+    return offered._replace(edges=(), chances=dict.fromkeys(refs, otherwise) | chances)
+
+
+def quoted_lines(packet):
+    return [sum(each.end_line - each.line + 1 for each in s.excerpts) for s in packet.symbols]
+
+
+def test_code_is_quoted_by_its_chance_and_the_rest_gets_a_line_each():
+    offered = material(length=300)
+    leaders = [each.ref for each in offered.symbols[:3]]
+    offered = with_chances(offered, dict(zip(leaders, (0.6, 0.25, 0.05), strict=True)))
+    packet = cut(Query(task="pool"), offered)
+    first, second, third, *others = quoted_lines(packet)
+    assert first > second > third > 1
+    # The best symbols of the fourth and fifth files keep their signatures.
+    assert others == [1, 0, 0, 0, 0, 0, 0, 1]
+    assert [each.path for each in packet.files] == [each.path for each in offered.files[:5]]
+    assert packet.tests[:5] == tuple(offered.tests[:5])
+    assert not (packet.docs or packet.summaries)
+    assert "docs (1), summaries (1)" in packet.markdown
+    assert len(packet.notes) == len(offered.notes)
+    assert packet.tokens < 0.8 * packet.budget
+
+
+def test_a_larger_budget_buys_less_likely_code_and_pages():
+    offered = with_chances(material(), {}, otherwise=0.01)
+    usual, large = (cut(Query(task="pool", budget=n), offered) for n in (4000, 16_000))
+    assert quoted_lines(usual)[0] > 1
+    assert max(quoted_lines(usual)[1:]) == 1 < min(quoted_lines(large))
+    assert (len(usual.docs), len(large.docs), len(large.files)) == (0, 1, 12)
+
+
+def test_code_that_shares_one_of_several_terms_with_the_task_is_told_apart():
+    lines = ["def authority(self):", "    return self.header"]
+    terms = dict.fromkeys(terms_of("Authorization header"), 1.0)
+    assert Quotable(lines, [1], terms).shares_only_one_term()
+    assert not Quotable(lines, [1, 2], terms).shares_only_one_term()
+    assert not Quotable(lines, [2], dict.fromkeys(terms_of("header"), 1.0)).shares_only_one_term()
+
+
+def test_a_later_offer_does_not_shorten_an_excerpt():
+    offers = [Piece((0,), "all of it\n", detail=9), Piece((0,), "some\n", detail=1)]
+    assert fit(offers, 100) == offers[:1]
 
 
 def test_a_vast_class_is_not_to_be_read_in_full():

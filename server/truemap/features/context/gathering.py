@@ -7,6 +7,7 @@ from itertools import islice
 from truemap.features.code.domains import domain_of
 from truemap.features.code.outlines import Outline, outline_of
 from truemap.features.code.test_commands import commands_for
+from truemap.features.context.called_helpers import called_helpers
 from truemap.features.context.notes import (
     instructions_around,
     notes_around,
@@ -14,7 +15,12 @@ from truemap.features.context.notes import (
     source_notes_around,
     without_reviewed,
 )
-from truemap.features.context.selection import LEADING_FILES, LEADING_SYMBOLS, Selection
+from truemap.features.context.selection import (
+    LEADING_FILES,
+    LEADING_SYMBOLS,
+    MEMBER_CHANCE,
+    Selection,
+)
 from truemap.features.explain.owners import owners_of
 from truemap.features.explain.summaries import summary_of
 from truemap.features.notes.notebook import invalid_file_warnings, notebook_of
@@ -32,6 +38,7 @@ from truemap_graph.documents.packet import (
     Query,
 )
 from truemap_graph.facts import Definition
+from truemap_graph.packets.allowance import Allowance
 from truemap_graph.packets.excerpts import Quotable
 from truemap_graph.packets.material import Material
 from truemap_graph.packets.summary_cover import cover_with_summaries
@@ -52,6 +59,10 @@ _FAINTEST = 0.003
 _MATCHED_CHARACTERS = 1000
 _TOKENS_PER_EDGE = 600
 _LEADING_SOURCE_NOTES = 4
+_TOKENS_PER_HELPER = 2000
+_BEST_SYMBOL_SHARE = 0.15
+_LONE_TERM_SHARE = 0.5
+_PAGE_CHANCE = 0.5
 _CALLABLE = ("function", "method")
 
 
@@ -69,6 +80,7 @@ class _Gathering:
         task = read_task(chosen.words)
         terms = sublinear_weights({**task.code, **task.prose, **task.title})
         self._terms = {term: weight + 2 * (term in task.title) for term, weight in terms.items()}
+        self._title_terms = set(task.title)
         self._quotables: dict[str, Quotable] = {}
 
     def material(self) -> Material:
@@ -76,6 +88,11 @@ class _Gathering:
         summaries = self._descend()
         self._give_files_symbols()
         symbols = [each for ref in chosen.symbols if (each := self._symbol(ref))]
+        self._weigh_symbols()
+        helpers = self._add_helpers()
+        listed = {each.ref for each in symbols}
+        symbols += (each for r in helpers if str(r) not in listed and (each := self._symbol(r)))
+        pages = list(self._pages())
         leading = [*chosen.symbols, *map(Ref, chosen.files)]
         leading += (Ref(each.ref.removeprefix("./")) for each in summaries)
         notes, nearby = notes_around(notebook, chosen.notes, leading, chosen.changed_files.paths)
@@ -98,7 +115,7 @@ class _Gathering:
                 for number in {1, 3, 5, len(paths)}
                 if 0 < number <= len(paths)
             },
-            docs=list(self._pages()),
+            docs=pages,
             passages=chosen.passages,
             summaries=[without_reviewed(each, chosen.reviews) for each in summaries],
             quotables=self._quotables,
@@ -107,6 +124,8 @@ class _Gathering:
                 for ref, why in chosen.symbols.items()
                 if why == "in focus" and ref not in chosen.diffs
             },
+            chances=self._chances(),
+            helpers=list(map(str, helpers)),
             warnings=[
                 *self._snapshot.index_warnings(),
                 *chosen.warnings,
@@ -130,8 +149,12 @@ class _Gathering:
         for found in islice(cover_with_summaries(worth_naming, opened, summary), room):
             if isinstance(found, Summary):
                 summaries.append(found)
+                inside = (n for path, n in relevant.items() if Ref(found.ref).contains(Ref(path)))
+                # What a review accepted is shown, however unlikely its code.
+                if not (found.invariants or found.written):
+                    chosen.chances[Ref(found.ref)] = sum(inside)
             elif not Ref(found).is_folder:
-                chosen.add(Ref(found))
+                chosen.add(Ref(found), chance=relevant[found])
         covered = [Ref(each.ref) for each in summaries]
         chosen.unlisted["files"] += sum(
             path not in chosen.files and not any(each.contains(Ref(path)) for each in covered)
@@ -153,13 +176,46 @@ class _Gathering:
             ]
             members.sort(key=lambda each: (not each.public, each.line == each.end_line))
             for each in members[:_MOST_MEMBERS]:
-                chosen.add(Ref(ref.path, each.name))
+                chosen.add(Ref(ref.path, each.name), chance=MEMBER_CHANCE)
             chosen.unlisted["symbols"] += len(members[_MOST_MEMBERS:])
         shown = {ref.path for ref in (*chosen.symbols, *chosen.diffs)}
         for path in list(chosen.files)[:LEADING_FILES]:
             ranked = (hit.ref for hit in chosen.runners_up if hit.ref.path == path)
             if path not in shown and (best := next(ranked, None) or self._best_match(path)):
-                chosen.add(best)
+                chosen.add(best, chance=0)
+
+    def _weigh_symbols(self) -> None:
+        """Adjust the ranking's chances to what an excerpt would show."""
+        chosen, chances = self._chosen, self._chosen.chances
+        ranked = [ref for ref, why in chosen.symbols.items() if not why and ref in chances]
+        for ref in ranked if self._query.task.strip() else ():
+            # One shared stem is often an accident, as between "authorization" and "authority".
+            if (quotable := self._quotables.get(str(ref))) and quotable.shares_only_one_term():
+                chances[ref] *= _LONE_TERM_SHARE
+        for path in list(chosen.files)[:LEADING_FILES]:
+            # However its chance is spread over its symbols, a likely file is quoted.
+            if first := next((ref for ref in chosen.symbols if ref.path == path), None):
+                chosen.add(first, chance=_BEST_SYMBOL_SHARE * chances.get(Ref(path), 1))
+
+    def _add_helpers(self) -> list[Ref]:
+        """Add the small functions that the likely symbols' excerpts call."""
+        chosen, budget = self._chosen, self._query.budget
+        if not self._query.task.strip() or self._query.purpose == "review":
+            return []
+        allowance = Allowance(self._chances(), budget, str(next(iter(chosen.symbols), "")))
+        quoted = {
+            ref: self._quotables[str(ref)].excerpts(allowance.lines(str(ref)))
+            for ref in chosen.symbols
+            if str(ref) in self._quotables and allowance.is_likely(str(ref))
+        }
+        callers = called_helpers(self._snapshot.index, self._outline, quoted)
+        helpers = list(callers)[: max(1, budget // _TOKENS_PER_HELPER)]
+        for ref in helpers:
+            chosen.add(ref, f"called by {callers[ref].name}", chance=0)
+        return helpers
+
+    def _chances(self) -> dict[str, float]:
+        return {str(ref): chance for ref, chance in self._chosen.chances.items()}
 
     def _best_match(self, path: str) -> Ref | None:
         outline = self._outline(path)
@@ -302,12 +358,13 @@ class _Gathering:
 
     def _pages(self) -> Iterator[PacketPage]:
         for hit in self._chosen.docs:
-            if self._query.budget > 4000:
-                lines, numbers = (
-                    self._outline(hit.ref.path).lines,
-                    range(hit.line, hit.end_line + 1),
-                )
-                self._quotables[str(hit.ref)] = Quotable(lines, numbers, self._terms)
+            lines, numbers = self._outline(hit.ref.path).lines, range(hit.line, hit.end_line + 1)
+            self._quotables[str(hit.ref)] = Quotable(lines, numbers, self._terms)
+            # A page's score is only its share among pages, which is high for the best of a bad lot.
+            if self._chosen.files and hit.ref.path not in self._chosen.files:
+                held = self._title_terms & {*terms_of(" ".join(lines[hit.line - 1 : hit.end_line]))}
+                coverage = len(held) / max(1, len(self._title_terms))
+                self._chosen.chances[hit.ref] = _PAGE_CHANCE * hit.score * coverage**4
             yield PacketPage(
                 ref=str(hit.ref), path=hit.ref.path, line=hit.line, end_line=hit.end_line
             )

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import TypeVar
 
 from truemap.features.code.changes import ChangedFiles, changed_files_of, changes_of
 from truemap.features.code.locate import locate
-from truemap.features.code.ranking import Hit, Ranking, any_word_matches, rank
+from truemap.features.code.ranking import Hit, RankedFile, Ranking, any_word_matches, rank
 from truemap.features.code.reaching_tests import reaching_tests
 from truemap.features.context.notes import code_at, followed_refs, matching_notes
 from truemap.features.notes.notebook import Notebook, notebook_of
@@ -24,7 +25,14 @@ from truemap_graph.refs import Ref
 LEADING_FILES = 5
 LEADING_SYMBOLS = 10
 LEADING_TESTS = 5
+MEMBER_CHANCE = 0.1
+"""The chance that a member of a file or class in focus is wanted."""
 
+T = TypeVar("T", Hit, RankedFile)
+
+_DEPENDENT_CHANCE, _LINKED_CHANCE = 0.1, 0.2
+_FILE_WEIGHT = 0.15
+"""Of two symbols that score alike, the one in the likelier file is a little more often wanted."""
 _TOKENS_PER_SYMBOL = 400
 _FAINT = 0.02
 """Past the leading items, one that scores less than this share of the best is not listed."""
@@ -57,6 +65,8 @@ class Selection:
     """For a review, the notes that the change itself reviewed."""
     relevance: dict[str, float] = field(default_factory=dict)
     """Of paths that a summary may stand in for."""
+    chances: dict[Ref, float] = field(default_factory=dict)
+    """How likely each file and symbol is to be wanted. The focus and the changes have no entry."""
     runners_up: Sequence[Hit] = ()
     """Lower-ranked symbols, from which a file with no top symbol gets one to show."""
     diffs: dict[Ref, str] = field(default_factory=dict)
@@ -68,7 +78,17 @@ class Selection:
     unlisted: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
 
-    def add(self, ref: Ref, why: str = "") -> None:
+    def add(self, ref: Ref, why: str = "", *, chance: float | None) -> None:
+        """Add a file or symbol. A `chance` of None says that it is wanted for certain.
+
+        What is added again keeps its best chance, and a file is as likely as its best symbol.
+        """
+        for each in dict.fromkeys((ref, Ref(ref.path))):
+            is_new = each not in self.symbols if each.name else each.path not in self.files
+            if chance is None:
+                self.chances.pop(each, None)
+            elif is_new or each in self.chances:
+                self.chances[each] = max(chance, self.chances.get(each, 0))
         self.files.setdefault(ref.path, "" if ref.name else why)
         if ref.name:
             self.symbols.setdefault(ref, why)
@@ -90,7 +110,7 @@ def select(snapshot: Snapshot, query: Query) -> Selection:
         if ref.is_folder:
             chosen.relevance.update(dict.fromkeys(snapshot.files.children(ref.path), 1))
         else:
-            chosen.add(ref, "in focus")
+            chosen.add(ref, "in focus", chance=None)
     impact = Impact()
     if query.purpose == "review":
         impact = _add_changes(snapshot, chosen, 4 * room)
@@ -123,7 +143,7 @@ def select(snapshot: Snapshot, query: Query) -> Selection:
         for ref in (each for each in focus if each.is_folder):
             inside = (file.path for file in ranking.files if file.path.startswith(ref.path))
             for path in islice(filter(snapshot.index.symbols, inside), _OPENED_IN_FOLDER):
-                chosen.add(Ref(path), "in focus")
+                chosen.add(Ref(path), "in focus", chance=None)
         chosen.runners_up = ranking.symbols
         _add_linked(notebook, chosen, given)
     _add_tests(chosen, ranking, impact, leading=query.purpose == "review" or not has_task)
@@ -180,7 +200,7 @@ def _add_changes(snapshot: Snapshot, chosen: Selection, room: int) -> Impact:
         chosen.files.setdefault(change.ref.path, "")
         if not change.ref.name:
             chosen.files[change.ref.path] = change.state
-        chosen.add(change.ref, change.state)
+        chosen.add(change.ref, change.state, chance=None)
         chosen.diffs[change.ref] = change.diff
     chosen.unlisted["changes"] = len(code[room:])
     chosen.passages, chosen.unlisted["passages"] = passages_naming(snapshot, changes)
@@ -195,7 +215,7 @@ def _add_dependents(chosen: Selection, impact: Impact, room: int) -> None:
     named = [each for each in direct if each.ref != each.path]
     for each in named[:room]:
         ref = Ref(each.path, each.ref[len(each.path) :].lstrip(":#"))
-        chosen.add(ref, f"{each.kind} {each.through.rpartition('::')[2]}")
+        chosen.add(ref, f"{each.kind} {each.through.rpartition('::')[2]}", chance=_DEPENDENT_CHANCE)
         chosen.marks[ref] = each.line
     chosen.unlisted["dependents"] = len(named[room:])
     for each in direct:
@@ -204,33 +224,47 @@ def _add_dependents(chosen: Selection, impact: Impact, room: int) -> None:
 
 def _add_ranked(notebook: Notebook, chosen: Selection, ranking: Ranking, room: int) -> None:
     focused = {path for path, why in chosen.files.items() if why}
+    ranking = ranking._replace(
+        files=_as_chances(ranking.files), symbols=_as_chances(ranking.symbols)
+    )
+    best = max((file.score for file in ranking.files), default=1)
+    trust = {file.path: (file.score / best) ** _FILE_WEIGHT for file in ranking.files}
     for position, file in enumerate(ranking.files):
         is_strong = position < room // 2 and file.score >= _FAINT * ranking.files[0].score
         if position < LEADING_FILES or is_strong:
-            chosen.add(Ref(file.path))
+            chosen.add(Ref(file.path), chance=file.score)
         chosen.relevance.setdefault(file.path, file.score)
     for hit in [hit for hit in ranking.symbols if hit.ref.path in focused][:_LINKED_AFTER]:
-        chosen.add(hit.ref)
+        chosen.add(hit.ref, chance=max(hit.score, MEMBER_CHANCE))
     for position, hit in enumerate(ranking.symbols[:room]):
         if position < LEADING_SYMBOLS or hit.score >= _FAINT * ranking.symbols[0].score:
-            chosen.add(hit.ref)
+            chosen.add(hit.ref, chance=hit.score * trust.get(hit.ref.path, 1))
     leading = [*list(chosen.symbols)[:_LINKED_AFTER], *map(Ref, list(chosen.files)[:1])]
     _add_linked(notebook, chosen, leading)
     chosen.runners_up, chosen.docs = ranking.symbols, ranking.docs
     chosen.unlisted["symbols"] += sum(hit.ref not in chosen.symbols for hit in ranking.symbols)
 
 
+def _as_chances(items: Sequence[T]) -> tuple[T, ...]:
+    """Make scores add up to 1. Those of items that only vectors found add up to far less."""
+    total = sum(each.score for each in items)
+    return tuple(each._replace(score=each.score / total) for each in items)
+
+
 def _add_linked(notebook: Notebook, chosen: Selection, leading: Iterable[Ref]) -> None:
     """Insert the code that notes link to the task or to a top item, right after the top items."""
-    others = list(chosen.symbols.items())[_LINKED_AFTER:]
-    chosen.symbols = dict(list(chosen.symbols.items())[:_LINKED_AFTER])
+    listed = list(chosen.symbols)
+    linked: dict[Ref, str] = {}
     for ref, note in followed_refs(notebook, chosen.notes, leading):
         if ref.is_folder:
             chosen.relevance.setdefault(ref.path, 1)
         else:
-            chosen.add(ref, f"tied by note:{note.id}")
-    for ref, why in others:
-        chosen.symbols.setdefault(ref, why)
+            why = f"tied by note:{note.id}"
+            chosen.add(ref, why, chance=_LINKED_CHANCE)
+            if ref.name and ref not in listed[:_LINKED_AFTER]:
+                linked.setdefault(ref, why)
+    first = {ref: chosen.symbols[ref] for ref in listed[:_LINKED_AFTER]}
+    chosen.symbols = first | linked | chosen.symbols | linked
 
 
 def _add_tests(chosen: Selection, ranking: Ranking, impact: Impact, *, leading: bool) -> None:
