@@ -133,8 +133,10 @@ class Synchronizer:
             self.index.trigger()
         if found:
             self.diagnostics.recheck_all()
-            self._status.trigger()
             self._client.refresh_lenses()
+        # After a save, the update sends the status when it ends, and would be slowed by it now.
+        if found in ("files", "notes"):
+            self._status.trigger()
 
     async def _look_for_missed_changes(self) -> None:
         """Rescan shortly after a save, since file watchers lose events and some never start."""

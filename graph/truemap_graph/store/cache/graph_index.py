@@ -245,10 +245,12 @@ class GraphIndex:
         order = "GROUP BY target_path ORDER BY count(*) DESC, target_path"
         return [ref for (ref,) in self._all(f"{query} {order}", *_starting_with(f"{kind}:"))]
 
-    def questions(self) -> Iterator[tuple[str, bytes]]:
-        """For each resolved file, what its resolver asked of the repository."""
-        query = "SELECT path, questions FROM resolutions JOIN files ON id = file"
-        return self.connection.execute(query)
+    def questions(self) -> Iterator[tuple[int, bytes]]:
+        """For the id of each resolved file, what its resolver asked of the repository."""
+        return self.connection.execute("SELECT file, questions FROM resolutions")
+
+    def path_of(self, file: int) -> str:
+        return str(self._all("SELECT path FROM files WHERE id = ?", file)[0][0])
 
     def counts(self) -> dict[str, int]:
         queries = {

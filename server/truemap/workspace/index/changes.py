@@ -82,7 +82,7 @@ class ChangeWriter:
         """Drop the edges of the files whose resolvers would now be given another answer."""
         if self._new_answers:
             askers = dependencies.files_that_asked(self._new_answers, self._index.questions())
-            for path in list(askers):
+            for path in list(map(self._index.path_of, askers)):
                 self.writer.unlink(path)
                 self.unlinked.add(path)
             self._new_answers.clear()

@@ -76,18 +76,18 @@ def about_presence_of(path: str) -> list[int]:
     ]
 
 
-def files_that_asked(changed: set[int], asked: Iterable[tuple[str, bytes]]) -> Iterator[str]:
+def files_that_asked(changed: set[int], asked: Iterable[tuple[T, bytes]]) -> Iterator[T]:
     """The files that asked one of the changed questions, or both halves of a changed pair."""
     singles = {each for each in changed if each < _PAIR}
     names_by_file: dict[int, set[int]] = {}
     for pair in changed - singles:
         names_by_file.setdefault(pair // _PAIR, set()).add(pair % _PAIR)
     wanted = singles.union(names_by_file)
-    for path, packed in asked:
+    for file, packed in asked:
         questions = memoryview(packed).cast("I")
         for each in _common(questions, wanted):
             if each in singles or _common(questions, names_by_file[each]):
-                yield path
+                yield file
                 break
 
 
