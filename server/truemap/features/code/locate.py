@@ -9,7 +9,6 @@ from pathlib import Path
 
 from truemap.features.code.qualified_names import parts_of_name, refs_named
 from truemap.features.code.resource_users import touches_in, users_of
-from truemap.features.code.route_handlers import all_routes, routes_meant_by
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.sparse import with_omitted_files
 from truemap.workspace.snapshot import Snapshot
@@ -128,6 +127,8 @@ def _resource(snapshot: Snapshot, text: str) -> Ref:
 
 
 def _route(snapshot: Snapshot, text: str) -> Ref:
+    from truemap.features.code.route_handlers import all_routes, routes_meant_by
+
     meant = routes_meant_by(snapshot.files, text)
     if len(meant) == 1:
         return meant[0]

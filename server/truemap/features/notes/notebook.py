@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from truemap.features.code.resource_users import touches_in, users_of
 from truemap.features.notes.anchored_code import AnchoredCode
-from truemap.features.notes.old_receipts import needs_upgrade, upgraded
 from truemap.features.notes.places import Places
 from truemap.workspace.files.fingerprint_tasks import Part, fingerprint_ahead
 from truemap.workspace.files.sparse import omits_notes, omitted_notes_message
@@ -80,6 +79,8 @@ class Notebook:
 
     def standing(self, id: str) -> Sequence[Receipt]:
         """A note's standing receipts. Those from an earlier release are upgraded where possible."""
+        from truemap.features.notes.old_receipts import upgraded
+
         receipts, note = self.ledger.standing(id), self.ledger.notes.get(id)
         return [upgraded(self._snapshot, each, note) for each in receipts] if note else receipts
 
@@ -91,6 +92,8 @@ class Notebook:
     def rests_on_old_receipt(self, note: Note) -> bool:
         """Whether a verdict rests on an old receipt that could not be upgraded, because this clone
         lacks the code that it reviewed."""
+        from truemap.features.notes.old_receipts import needs_upgrade
+
         receipt = self.receipt(note)
         return receipt is not None and needs_upgrade(receipt, note)
 
