@@ -87,11 +87,11 @@ def floor_seconds(root):
     return time.perf_counter() - started
 
 
-async def at_rest(family):
+async def at_rest(family, quiet_seconds=2):
     before = -1
     while family.cpu_seconds() - before > 0.02:
         before = family.cpu_seconds()
-        await asyncio.sleep(2)
+        await asyncio.sleep(quiet_seconds)
 
 
 async def timed(work):

@@ -21,11 +21,11 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.server.measure import STORES, Editor, Family, Trial
+from benchmarks.server.measure import STORES, Editor, Trial, at_rest
 from mcp import Client, StdioServerParameters
 
 from . import made_notes
-from .processes import git
+from .processes import Family, git
 from .trials import SETTLING_SECONDS, TRUEMAP
 
 HOVERS_PER_RUN = 20
@@ -41,7 +41,7 @@ def read_options():
     parser.add_argument("--runs", type=int, default=5, help="0 only makes the copies and caches")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the copies for another run")
-    parser.add_argument("--baseline", metavar="TRUEMAP", help="also measure this program")
+    parser.add_argument("--baseline", metavar="TRUEMAP", help="also measure one later than 0.1.0")
     return parser.parse_args()
 
 
@@ -145,7 +145,7 @@ async def editor(sides, runs):
         side.family = Family(client.process.pid)
         side.family.stop_watching()
         await client.open(side.trial.path)
-    await asyncio.gather(*(side.family.at_rest() for side in sides))
+    await asyncio.gather(*(at_rest(side.family) for side in sides))
     for side in in_turn(sides, runs):
         trial, hovers, edits = side.trial, [], []
         for _ in range(HOVERS_PER_RUN):
@@ -157,10 +157,10 @@ async def editor(sides, runs):
             edits.append(time.perf_counter() - started)
         side.costs["Hover"].append(statistics.median(hovers))
         side.costs["Edit to warning"].append(statistics.median(edits))
-        await side.family.at_rest()
+        await at_rest(side.family, 0.5)
         with side.timing("A save, CPU time until the server rests", side.family.cpu_seconds):
             trial.editor.save(trial.path)
-            await side.family.at_rest()
+            await at_rest(side.family, 1.2)
     for side in sides:
         await side.trial.editor.stop()
         git(side.root, "restore", ".")
