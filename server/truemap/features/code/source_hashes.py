@@ -14,8 +14,6 @@ def source_hash(files: FileSet, ref: Ref) -> str:
 
     A name's is its file's. A folder's comes from its children, a resource's from its users.
     """
-    from truemap.workspace.index.tasks import skipped_hash
-
     if ref.is_folder:
         children = files.children(ref.path)
         return files.memo(
@@ -28,6 +26,8 @@ def source_hash(files: FileSet, ref: Ref) -> str:
     try:
         return files.hash(ref.path)
     except UnreadableError as error:
+        from truemap.workspace.index.tasks import skipped_hash
+
         return skipped_hash(str(error))
 
 
