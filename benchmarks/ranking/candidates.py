@@ -25,8 +25,9 @@ class Candidates(NamedTuple):
 
 def candidates_of(workspace, task):
     """By sort. The shipped weights choose them, since later signals build on earlier ones."""
-    corpus = corpus_of(workspace.indexed_snapshot().index)
-    found = score_candidates(corpus, read_task(task.query), {}, holds_tests, WEIGHTS)
+    snapshot = workspace.indexed_snapshot()
+    corpus, history = corpus_of(snapshot.index), snapshot.history()
+    found = score_candidates(corpus, history, read_task(task.query), {}, holds_tests, WEIGHTS)
     files, tests = list(found.files.log_odds), list(found.tests.log_odds)
     by_file = {path: [(path, None)] for path in files}
     for spot in top_keys(found.symbols.log_odds, len(found.passages)):

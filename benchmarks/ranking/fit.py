@@ -5,7 +5,7 @@ Every score that it prints is cross-validated: a project is ranked by weights fi
 
 import argparse
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,13 +51,18 @@ def main():
 def report(cases, held_out_path, by_signal):
     files = [signal for signal in WEIGHTS.files if signal != _POOL]
     symbols, tests = list(WEIGHTS.symbols), list(WEIGHTS.tests)
-    code, suite = fit_code(cases, files, symbols), fit_tests(cases, tests)
+    history = list(WEIGHTS.history)
+    code, suite = fit_code(cases, files, symbols, history), fit_tests(cases, tests)
     print(json.dumps(code.overall | suite.overall, indent=4))
     if held_out_path:
         held_out = {key: code.folds[key] | suite.folds[key] for key in code.folds}
         held_out_path.write_text(json.dumps(held_out), encoding="utf-8")
-    fits = {"code": code, "tests": suite}
+    fits = {"code": code, "code without history": fit_code(cases, files, symbols), "tests": suite}
     if by_signal:
+        fits |= {
+            f"history's {each[-1]}": fit_code(cases, files, symbols, each)
+            for each in _starts(history)
+        }
         fits |= {f"symbols' {each[-1]}": fit_code(cases, [], each) for each in _starts(symbols)}
         fits |= {f"files' {each[-1]}": fit_code(cases, each, symbols) for each in _starts(files)}
         fits |= {f"tests' {each[-1]}": fit_tests(cases, each) for each in _starts(tests)}
@@ -67,13 +72,31 @@ def report(cases, held_out_path, by_signal):
     print(table(dict(sorted(rows.items(), key=lambda row: row[0].partition(",")[0]))))
 
 
-def fit_code(cases, files, symbols):
-    """The weights of files and of symbols are fitted together, since each lifts the other."""
+def fit_code(cases, files, symbols, history=()):
+    """The weights of files and of symbols are fitted together, since each lifts the other. Those of
+    history are then fitted to what they leave unexplained."""
     choices = NestedChoices(
         choices_of(cases, "files", files), choices_of(cases, "symbols", symbols)
     )
     overall, folds = _cross_validate(cases, choices)
-    odds = {project: choices.log_odds(weights) for project, weights in folds.items()}
+    past = choices_of(cases, "files", history)
+
+    def with_history(weights, project=None):
+        """The weights by name, and the log-odds that they give."""
+        of_files, of_passages, pooled = choices.log_odds(weights)
+        rest = past._replace(padding=of_files)
+        added = fit(rest, _importance(cases, project)) if history else np.zeros(0, "f4")
+        at = len(files) + 1
+        named = {
+            "files": _named([*files, _POOL], weights[:at]),
+            "symbols": _named(symbols, weights[at:]),
+            "history": _named(history, added),
+        }
+        return named, (rest.log_odds(added), of_passages, pooled)
+
+    by_project, odds = {}, {}
+    for project, weights in folds.items():
+        by_project[project], odds[project] = with_history(weights, project)
     verdicts = []
     for at, (task, by_sort) in enumerate(cases):
         of_files, of_passages, pooled = (each[at] for each in odds[task.project])
@@ -81,15 +104,7 @@ def fit_code(cases, files, symbols):
         refs = _in_order(by_sort["symbols"].names, of_symbols.ravel())
         paths = _in_order(by_sort["files"].names, of_files)
         verdicts.append(judge(task, Answer(paths, [r for r in refs if not r.endswith("::")])))
-
-    def named(weights):
-        at = len(files) + 1
-        return {
-            "files": _named([*files, _POOL], weights[:at]),
-            "symbols": _named(symbols, weights[at:]),
-        }
-
-    return Fit(named(overall), {key: named(each) for key, each in folds.items()}, verdicts)
+    return Fit(with_history(overall)[0], by_project, verdicts)
 
 
 def fit_tests(cases, signals):
@@ -104,17 +119,17 @@ def fit_tests(cases, signals):
 
 
 def _cross_validate(cases, choices):
-    """Tasks count for less in a project that has many."""
-    projects, of_task, sizes = np.unique(
-        [task.project for task, _ in cases], return_inverse=True, return_counts=True
-    )
-    importance = (sizes[of_task] ** -0.3).astype("f4")
-    importance /= importance.mean()
-    overall = fit(choices, importance)
-    return overall, {
-        project: fit(choices, importance * (of_task != at), overall)
-        for at, project in enumerate(projects.tolist())
-    }
+    overall = fit(choices, _importance(cases))
+    projects = sorted({task.project for task, _ in cases})
+    return overall, {each: fit(choices, _importance(cases, each), overall) for each in projects}
+
+
+def _importance(cases, held_out=None):
+    """Tasks count for less in a project that has many, and for nothing in the one held out."""
+    sizes = Counter(task.project for task, _ in cases)
+    importance = np.array([sizes[task.project] ** -0.3 for task, _ in cases], "f4")
+    is_used = np.array([task.project != held_out for task, _ in cases])
+    return importance / importance.mean() * is_used
 
 
 def _in_order(names, log_odds):
@@ -132,8 +147,11 @@ def _starts(signals):
 
 def _by_set(cases, label, verdicts):
     rows = defaultdict(list)
-    for (task, _), verdict in zip(cases, verdicts, strict=True):
-        rows[f"{'Python' if task.language == 'python' else 'others'}, {label}"].append(verdict)
+    for (task, by_sort), verdict in zip(cases, verdicts, strict=True):
+        group = "Python" if task.language == "python" else "others"
+        rows[f"{group}, {label}"].append(verdict)
+        if any(by_sort["files"].signals[each].any() for each in WEIGHTS.history):
+            rows[f"{group} that have history, {label}"].append(verdict)
     return rows
 
 

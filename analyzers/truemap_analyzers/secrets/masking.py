@@ -44,6 +44,16 @@ def find_masks(path: str, source: bytes) -> list[tuple[int, int, bytes]]:
     return [(*span, _mask_for(source, *span)) for span in _by_line(source, _merged(found))]
 
 
+def mask_free_text(text: str) -> str:
+    """Mask the secrets in text that is no file, such as a commit message or a program's output."""
+    data = text.encode(errors="replace")
+    # It may quote code or settings, which spell a secret differently.
+    for name in ("quoted.py", "quoted.env"):
+        for start, end, mask in reversed(find_masks(name, data)):
+            data = data[:start] + mask + data[end:]
+    return data.decode(errors="replace")
+
+
 def _syntax_of(path: str, source: bytes) -> Syntax:
     name = path.rpartition("/")[2].lower()
     if syntax := _SYNTAX.get(splitext(name)[1]):

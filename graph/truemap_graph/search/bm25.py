@@ -124,7 +124,7 @@ def sublinear_weights(counts: Mapping[str, int]) -> dict[str, float]:
 
 
 def length_norm(
-    length: int, average: float, saturation: float = SATURATION, discount: float = LENGTH_DISCOUNT
+    length: float, average: float, saturation: float = SATURATION, discount: float = LENGTH_DISCOUNT
 ) -> float:
     """BM25's length normalisation: the count at which a term earns half of its weight."""
     return saturation * (1 - discount + discount * length / (average or 1))

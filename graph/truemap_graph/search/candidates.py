@@ -1,7 +1,7 @@
 """Scores the candidate files, definitions and tests for a task, cheapest signals first.
 
 The inverted index narrows the search to about thirty files. Their definitions are then read and
-scored, and the best ones raise the score of the code that they use.
+scored, and the best ones raise the score of the code that they use. Past commits come last.
 """
 
 from collections import defaultdict
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from truemap_graph.search import edge_votes
 from truemap_graph.search.bm25 import Bm25Scorer
+from truemap_graph.search.bundles import behind_originals
 from truemap_graph.search.corpus import Corpus
 from truemap_graph.search.evidence import (
     Evidence,
@@ -34,6 +35,8 @@ from truemap_graph.search.file_signals import (
     weighted_terms,
     word_signals,
 )
+from truemap_graph.search.history import History
+from truemap_graph.search.history_signals import MatchingCommits
 from truemap_graph.search.locations import locate, location_signals, named_files
 from truemap_graph.search.passage_signals import (
     distinctive_term_scores,
@@ -55,6 +58,7 @@ _UNREAD = {"title": 2.5, "text": 1.4, "defined names": 0.8, "path": 1.6, "size":
 _TESTS_AS_CLUES = {"title": 2.5, "size": 2}
 """The weights that pick the likeliest tests, whose names then raise source files."""
 _USUAL_TERMS = 60
+_EXPLAINED_FILES = 3
 
 
 class ScoredCandidates(NamedTuple):
@@ -62,10 +66,13 @@ class ScoredCandidates(NamedTuple):
     symbols: Evidence[PassageKey]
     tests: Evidence[str]
     passages: dict[PassageKey, Passage]
+    precedents: dict[str, str]
+    """The leading files that history moved up, each with its commit that is most like the task."""
 
 
 def score_candidates(
     corpus: Corpus,
+    history: History,
     task: Task,
     boosts: Mapping[str, float],
     is_runnable: Callable[[str], bool],
@@ -74,7 +81,10 @@ def score_candidates(
     """Compute every signal and score. The result is deterministic, to the last digit."""
     source, test_scorer = Bm25Scorer(corpus, "source"), Bm25Scorer(corpus, "test")
     source.leave_out(cython_outputs(source.files))
-    of_files, of_symbols, of_tests = ({**each, "boost": _LOG_ODDS_PER_BOOST} for each in weights)
+    of_files, of_symbols, of_tests = (
+        {**each, "boost": _LOG_ODDS_PER_BOOST}
+        for each in (weights.files, weights.symbols, weights.tests)
+    )
 
     test_terms = weighted_terms(test_scorer, task)
     tests = word_signals(test_scorer, test_terms)
@@ -113,9 +123,17 @@ def score_candidates(
     symbols["used by leaders"] = edge_votes.for_definitions(used, passages)
     files["used by leaders"] = edge_votes.for_files(used)
     files["neighbours"] = same_folder_scores(top_probabilities(file_evidence.log_odds, len(pool)))
+    commits = MatchingCommits(history, task)
+    files |= commits.signals(pool)
     file_evidence, symbol_evidence = _combine_files_and_symbols(
-        pool, files, of_files, symbols, of_symbols
+        pool, files, {**of_files, **weights.history}, symbols, of_symbols
     )
+    wanted = {path for path, boost in boosts.items() if boost > 1}
+    file_evidence, symbol_evidence = behind_originals(
+        file_evidence, symbol_evidence, passages, wanted
+    )
+    raised = _moved_up(file_evidence.log_odds, weighted_sums(files, weights.history))
+    precedents = {path: id for path in raised if (id := commits.most_similar(path))}
 
     leading = top_probabilities(file_evidence.log_odds, 5)
     names = {
@@ -128,7 +146,14 @@ def score_candidates(
     tests["other folder"] = unmentioned_folder_scores(test_scorer, test_terms.whole, test_pool)
     tests["runs"] = {path: float(is_runnable(path)) for path in test_pool}
     test_evidence = evidence_for(test_pool, tests, of_tests)
-    return ScoredCandidates(file_evidence, symbol_evidence, test_evidence, passages)
+    return ScoredCandidates(file_evidence, symbol_evidence, test_evidence, passages, precedents)
+
+
+def _moved_up(log_odds: Mapping[str, float], gains: Mapping[str, float]) -> list[str]:
+    """The leading files that would be placed lower if no file had its gain."""
+    before = top_keys({path: n - gains.get(path, 0) for path, n in log_odds.items()}, len(log_odds))
+    leading = enumerate(top_keys(log_odds, _EXPLAINED_FILES))
+    return [path for place, path in leading if place < before.index(path)]
 
 
 def _combine_files_and_symbols(

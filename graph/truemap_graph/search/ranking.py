@@ -8,6 +8,7 @@ from truemap_graph.search.bm25 import Bm25Scorer, sublinear_weights
 from truemap_graph.search.candidates import score_candidates
 from truemap_graph.search.corpus import Corpus
 from truemap_graph.search.evidence import top_keys, top_probabilities
+from truemap_graph.search.history import History
 from truemap_graph.search.hits import best_hits, matching_files, passage_hits
 from truemap_graph.search.results import Hit, RankedFile, Ranking
 from truemap_graph.search.task import MOST_CHARACTERS, Task, read_task
@@ -20,6 +21,7 @@ _CUT = f"Only the first and last {MOST_CHARACTERS // 2:,} characters of the task
 
 def rank_task(
     corpus: Corpus,
+    history: History,
     text: str,
     boosts: Mapping[str, float],
     is_runnable: Callable[[str], bool],
@@ -32,7 +34,7 @@ def rank_task(
     release notes, which mention everything.
     """
     task = read_task(text)
-    found = score_candidates(corpus, task, boosts, is_runnable, weights)
+    found = score_candidates(corpus, history, task, boosts, is_runnable, weights)
     files = top_probabilities(found.files.log_odds, _FILES)
     symbols: dict[Ref, Hit] = {}
     listed = {
@@ -50,6 +52,7 @@ def rank_task(
         tuple(map(RankedFile._make, top_probabilities(found.tests.log_odds, _TESTS).items())),
         _pages(Bm25Scorer(corpus, "docs"), task, is_current),
         (_CUT,) if len(text) > MOST_CHARACTERS else (),
+        found.precedents,
     )
 
 

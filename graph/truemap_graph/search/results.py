@@ -1,5 +1,6 @@
 """The result types of ranking and search."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from truemap_graph.refs import Ref
@@ -31,3 +32,5 @@ class Ranking(NamedTuple):
     docs: tuple[Hit, ...] = ()
     """The best part of each matching page."""
     warnings: tuple[str, ...] = ()
+    precedents: Mapping[str, str] = {}
+    """The leading files that history moved up, each with its commit that is most like the task."""

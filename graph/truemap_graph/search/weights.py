@@ -8,6 +8,8 @@ class Weights(NamedTuple):
     files: Mapping[str, float]
     symbols: Mapping[str, float]
     tests: Mapping[str, float]
+    history: Mapping[str, float]
+    """More signals of files. They are fitted last, so the others do not rely on them."""
 
 
 WEIGHTS = Weights(
@@ -52,4 +54,5 @@ WEIGHTS = Weights(
         "runs": 1.5,
         "size": 2.4,
     },
+    history={"commit messages": 2.0},
 )

@@ -41,6 +41,7 @@ class Indexed(NamedTuple):
 
 def build_index(workspace: Workspace, *, rebuild: bool = False) -> Indexed:
     update = workspace.update_index(rebuild=rebuild)
+    workspace.history_index.update(workspace.snapshot().files.disk)
     index = workspace.index_reader.connect()
     with index.reading():
         incomplete = index.incomplete_files()

@@ -71,7 +71,12 @@ class Session:
         with self._opening:
             if not self._watched or self._watched.workspace.root != root or not root.is_dir():
                 self.close()
-                workspace = Workspace(self._folder, progress=self._progress, role=self.role)
+                workspace = Workspace(
+                    self._folder,
+                    progress=self._progress,
+                    reads_history_in_background=True,
+                    role=self.role,
+                )
                 self._watched = WatchedWorkspace(workspace)
             return self._watched
 

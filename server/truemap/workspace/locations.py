@@ -39,6 +39,10 @@ def content_cache_path() -> Path:
     return cache_folder() / f"content-2-{_code_version()}.sqlite"
 
 
+def history_cache_path() -> Path:
+    return cache_folder() / f"history-{_index_version()}.sqlite"
+
+
 def index_path(root: Path) -> Path:
     return cache_folder() / f"graphs-2-{_index_version()}" / f"{digest(os.fsencode(root))}.sqlite"
 

@@ -12,10 +12,12 @@ from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.settings import read_config
 from truemap.workspace.files.sparse import with_omitted_files
 from truemap.workspace.history.authorship import Authors, Authorship
+from truemap.workspace.history.history_index import HistoryIndex
 from truemap.workspace.index.on_demand import resolve_edges
 from truemap.workspace.index.reader import IndexReader
 from truemap.workspace.index.stages import stage_reached, what_is_missing
 from truemap_analyzers.git.runner import Git
+from truemap_graph.search.history import NO_HISTORY, History
 from truemap_graph.store.cache.graph_index import GraphIndex
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ class Snapshot:
     """Called only when needed, since the store imports pydantic."""
     index_reader: IndexReader
     authorship: Authorship
+    history_index: HistoryIndex
     may_read_index: bool
     waits_for_history: bool
     """False in an editor, where a hover is better without authors than late."""
@@ -121,6 +124,11 @@ class Snapshot:
         if self.authorship.known is not None or self.index_state != "building":
             self.authorship.start_reading(self.files.disk)
         return self.authorship.known or {}
+
+    def history(self) -> History:
+        """The past commits that ranking weighs. They come after all stages of a first index."""
+        is_early = self.index_state == "building"
+        return NO_HISTORY if is_early else self.history_index.read(self.files.disk)
 
     def saved(self) -> "Snapshot":
         """The same without an editor's unsaved buffers."""

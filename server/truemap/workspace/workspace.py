@@ -19,6 +19,8 @@ from truemap.workspace.files.settings import read_sealed
 from truemap.workspace.files.sparse import require_settings
 from truemap.workspace.git_prefetch import PrefetchingGit
 from truemap.workspace.history.authorship import Authorship
+from truemap.workspace.history.commit_cache import CommitCache
+from truemap.workspace.history.history_index import HistoryIndex
 from truemap.workspace.index import cache_purge
 from truemap.workspace.index import update as indexing
 from truemap.workspace.index.progress import Progress, Update
@@ -46,13 +48,15 @@ class Workspace:
         *,
         progress: Progress | None = None,
         indexes_in_background: bool = False,
+        reads_history_in_background: bool = False,
         role: str = "",
         is_root: bool = False,
     ) -> None:
         """With `indexes_in_background` the face calls `update_index`, and no query waits for it.
-        Otherwise `query` does, when it must. With a `role`, the reader is an agent of
-        that role, and sees no note that is narrowed to another. With `is_root`, no root is looked
-        for above the folder."""
+        Otherwise `query` does, when it must. With that or `reads_history_in_background`, no ranking
+        waits for commits to be indexed. With a `role`, the reader is an agent of that role, and
+        sees no note that is narrowed to another. With `is_root`, no root is looked for above the
+        folder."""
         if not os.path.isdir(folder):
             raise TruemapError(f"{folder} is not a folder")
         self.start = folder.resolve()
@@ -61,7 +65,11 @@ class Workspace:
         self.git = Git(self.root)
         self.index_reader = IndexReader(locations.index_path(self.root))
         self.contents = Contents(ContentCache(locations.content_cache_path()))
-        self.authorship = Authorship(self.git, self.contents.cache)
+        self._commits = CommitCache(self.git, ContentCache(locations.history_cache_path()))
+        self.authorship = Authorship(self._commits)
+        self.history_index = HistoryIndex(
+            self._commits, in_background=indexes_in_background or reads_history_in_background
+        )
         self._progress = progress
         self._indexes_in_background = indexes_in_background
         self._index_current = False
@@ -86,6 +94,7 @@ class Workspace:
                 work_tree_store=lambda: self.project,
                 index_reader=self.index_reader,
                 authorship=self.authorship,
+                history_index=self.history_index,
                 may_read_index=self._indexes_in_background or self._index_current,
                 waits_for_history=not self._indexes_in_background,
             )
@@ -213,6 +222,8 @@ class Workspace:
             self._index_current = self._disk is indexed
         if self._indexes_in_background:
             self.snapshot().authors()
+        if update:
+            self.history_index.prepare(indexed)
         return update
 
     def answer(self, question: Callable[[], T]) -> T:
@@ -248,6 +259,7 @@ class Workspace:
         """Close this thread's databases, so that they leave no log behind."""
         self.index_reader.close()
         self.contents.cache.close()
+        self._commits.store.close()
 
     def _first_index_thread(self) -> threading.Thread:
         def build() -> None:

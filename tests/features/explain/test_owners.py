@@ -4,7 +4,7 @@ from repositories import ScratchRepository
 from truemap.features.explain.explanation import describe
 from truemap.features.explain.owners import owners_by_path, owners_of
 from truemap.workspace.workspace import Workspace
-from truemap_analyzers.git import authors
+from truemap_analyzers.git import authors, log
 from truemap_graph.refs import Ref
 
 ADA, BO = "Ada Ångström <ada@example.com>", "Bo Talbot <bo@example.com>"
@@ -123,8 +123,10 @@ def test_no_commits_no_git_and_a_root_below_the_top(repo, tmp_path):
 
 
 def test_indexing_reads_no_history_and_a_commit_is_read_once(repo, monkeypatch):
-    read, asked = authors.read_commits, []
-    monkeypatch.setattr(authors, "read_commits", lambda g, ids: asked.append(ids) or read(g, ids))
+    read, asked = log.read_commits, []
+    monkeypatch.setattr(
+        log, "read_commits", lambda git, ids, **how: asked.append(ids) or read(git, ids, **how)
+    )
     first = edit(repo, ADA, "a.py")
     assert (repo.run("index").status, asked) == (0, [])
     assert names(repo.root, "a.py") == names(repo.root, "a.py") == ["Ada"]
@@ -134,14 +136,14 @@ def test_indexing_reads_no_history_and_a_commit_is_read_once(repo, monkeypatch):
 
 def test_a_hover_does_not_wait_for_history(repo, monkeypatch):
     edit(repo, ADA, "a.py")
-    read, started, allowed = authors.read_commits, threading.Event(), threading.Event()
+    read, started, allowed = log.read_commits, threading.Event(), threading.Event()
 
-    def slow(git, ids):
+    def slow(git, ids, **how):
         started.set()
         assert allowed.wait(30)
-        return read(git, ids)
+        return read(git, ids, **how)
 
-    monkeypatch.setattr(authors, "read_commits", slow)
+    monkeypatch.setattr(log, "read_commits", slow)
     workspace = Workspace(repo.root, indexes_in_background=True)
     assert workspace.query(describe, Ref("a.py")).owners == ()
     assert "authors" not in [thread.name for thread in threading.enumerate()]

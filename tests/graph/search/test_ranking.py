@@ -260,3 +260,28 @@ def test_search_reads_any_spelling_of_a_name(repo, words):
     assert refs(search_hits(Workspace(repo.root).indexed_snapshot(), words)) == [
         "who.py::get_user_name"
     ]
+
+
+def functions(*names):
+    body = "".join(f"  if (shelf.rows > {n}) shelf.fill(crate, rows, columns);\n" for n in range(9))
+    return "".join(f"function {name}(shelf, crate) {{\n{body}}}\n" for name in names).encode()
+
+
+def test_a_bundle_follows_the_source_that_it_repeats(repo):
+    repo.write_bytes("src/stock.js", functions("restock"))
+    repo.write_bytes("src/till.js", functions("pay"))
+    repo.write_bytes("all.js", functions("restock", "pay"))
+    task = "restock leaves the shelf empty after we pay\n\nat all.js:3"
+    ranking = ranked(repo, task)
+    assert paths(ranking.files)[0].startswith("src/")
+    assert "all.js" in paths(ranking.files)
+    assert sorted(refs(ranking.symbols)) == ["src/stock.js::restock", "src/till.js::pay"]
+    in_focus = ranked(repo, task, boosts={"all.js": 10})
+    assert refs(in_focus.symbols)[0] == "all.js::restock"
+
+
+def test_another_version_of_one_file_is_no_bundle(repo):
+    repo.write_bytes("old/stock.js", functions("restock", "drain"))
+    repo.write_bytes("older/stock.js", functions("restock", "drain"))
+    repo.write_bytes("stock.js", functions("restock", "drain", "count"))
+    assert paths(ranked(repo, "count and restock fail").files)[0] == "stock.js"

@@ -11,6 +11,7 @@ from truemap_analyzers.prose.page_kinds import is_current_doc
 from truemap_graph.search import weights
 from truemap_graph.search.bm25 import score_texts
 from truemap_graph.search.corpus import FILE_GROUPS
+from truemap_graph.search.history import NO_HISTORY
 from truemap_graph.search.hits import search
 from truemap_graph.search.ranking import rank_task
 from truemap_graph.search.results import Hit, RankedFile, Ranking
@@ -24,16 +25,21 @@ __all__ = ["Hit", "RankedFile", "Ranking", "any_word_matches", "rank", "score_te
 
 
 def rank(
-    snapshot: Snapshot, task: str, boosts: Mapping[str, float] = MappingProxyType({})
+    snapshot: Snapshot,
+    task: str,
+    boosts: Mapping[str, float] = MappingProxyType({}),
+    *,
+    with_history: bool = True,
 ) -> Ranking:
     """What a task concerns. `boosts` raises files by path, even those that match no word.
 
     A boost of 1 settles a close call, and one of 10 puts the file ahead of nearly any other.
     """
     index = snapshot.index
+    history = snapshot.history() if with_history else NO_HISTORY
     with index.reading():
         return rank_task(
-            corpus_of(index), task, boosts, holds_tests, is_current_doc, weights.WEIGHTS
+            corpus_of(index), history, task, boosts, holds_tests, is_current_doc, weights.WEIGHTS
         )
 
 

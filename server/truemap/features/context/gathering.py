@@ -234,12 +234,14 @@ class _Gathering:
         owners = owners_of(self._snapshot, Ref(path))
         # A guess at whom to ask is worth its tokens once.
         is_first = path == next(iter(chosen.files))
+        commit = chosen.precedents.get(path)
+        precedent = f"edited by a similar commit, {commit}" if commit else ""
         return PacketFile(
             path=path,
             domain=PacketDomain(ref=str(Ref(domain.path)), name=domain.name, kind=domain.kind),
             purpose=shorten(outline.doc, 120),
             owners=tuple(each for each in owners if is_first or not each.inferred),
-            why=chosen.files[path] or ("changed" if is_changed else ""),
+            why=chosen.files[path] or ("changed" if is_changed else precedent),
             diff=chosen.diffs.get(Ref(path), ""),
         )
 

@@ -1,7 +1,7 @@
 """Selects a packet's files, symbols and tests, from the focus, diff, ranking and notes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
@@ -69,6 +69,8 @@ class Selection:
     """How likely each file and symbol is to be wanted. The focus and the changes have no entry."""
     runners_up: Sequence[Hit] = ()
     """Lower-ranked symbols, from which a file with no top symbol gets one to show."""
+    precedents: Mapping[str, str] = field(default_factory=dict)
+    """For each file that history moved up, its commit that is most like the task."""
     diffs: dict[Ref, str] = field(default_factory=dict)
     marks: dict[Ref, int] = field(default_factory=dict)
     """The line at which a dependent uses what it depends on."""
@@ -125,7 +127,8 @@ def select(snapshot: Snapshot, query: Query) -> Selection:
     # A boost alone would rank the changed files for a task that has nothing to do with them.
     by_words = bool(matching) or any_word_matches(snapshot, chosen.words)
     boosts = _boosts(snapshot.files, notebook, chosen, focus) if by_words else {}
-    ranking = rank(snapshot, chosen.words, boosts)
+    ranking = rank(snapshot, chosen.words, boosts, with_history=has_task)
+    chosen.precedents = ranking.precedents
     by_words = by_words and bool(ranking.files or ranking.tests or ranking.docs or matching)
     if has_task and snapshot.has_vectors:
         from truemap.features.vectors.similarity import ranked_with_vectors

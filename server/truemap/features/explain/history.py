@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from truemap.workspace.files.withholding import hiding_rules, why_withheld
 from truemap.workspace.snapshot import Snapshot
-from truemap_analyzers.git.authors import history_state
+from truemap_analyzers.git.log import history_state
 from truemap_analyzers.git.runner import GitError
 from truemap_graph.documents.explanation import Partner, PastChange
 from truemap_graph.refs import Ref

@@ -21,7 +21,7 @@ from truemap.workspace.history.file_versions import (
 )
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git import removals
-from truemap_analyzers.git.authors import HistoryState
+from truemap_analyzers.git.log import HistoryState
 from truemap_analyzers.git.runner import PartialCloneError
 from truemap_graph.errors import UnreadableError
 from truemap_graph.refs import Ref

@@ -47,15 +47,11 @@ class Outcome(NamedTuple):
 
 def plain_message(text: str, *, from_end: bool = False) -> str:
     """The start or the end of a runner's text, with no terminal codes and no secrets."""
-    from truemap_analyzers.secrets.masking import find_masks
+    from truemap_analyzers.secrets.masking import mask_free_text
 
     text = text[-_SEARCHED_FOR_SECRETS:] if from_end else text[:_SEARCHED_FOR_SECRETS]
-    data = _TERMINAL_CODE.sub("", text).replace("\r\n", "\n").encode(errors="replace")
-    # Output may quote code or settings, which spell a secret differently.
-    for name in ("output.py", "output.env"):
-        for start, end, mask in reversed(find_masks(name, data)):
-            data = data[:start] + mask + data[end:]
-    whole = escape_controls(data.decode(errors="replace")).strip()
+    masked = mask_free_text(_TERMINAL_CODE.sub("", text).replace("\r\n", "\n"))
+    whole = escape_controls(masked).strip()
     lines = whole.split("\n")
     if from_end:
         kept = "\n".join(lines[-_MOST_LINES:])[-_LONGEST_MESSAGE:]

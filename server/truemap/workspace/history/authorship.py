@@ -1,12 +1,13 @@
-"""Caches the main authors of a workspace's paths, so that each commit is read once."""
+"""Caches the main authors of a workspace's paths, and reads them in the background."""
 
 import threading
 from collections.abc import Mapping, Sequence
 
 from truemap.workspace.files.disk import Disk
-from truemap_analyzers.git import authors
-from truemap_analyzers.git.runner import Git, GitError, PartialCloneError
-from truemap_graph.store.cache.content_cache import ContentCache, pack, unpack
+from truemap.workspace.history.commit_cache import CommitCache
+from truemap_analyzers.git import authors, log
+from truemap_analyzers.git.runner import GitError
+from truemap_graph.store.cache.content_cache import pack, unpack
 
 Authors = Mapping[str, Sequence[str]]
 """By file and folder, best first."""
@@ -15,9 +16,10 @@ Authors = Mapping[str, Sequence[str]]
 class Authorship:
     """The main authors of each path, safe to share between threads. Empty without git history."""
 
-    def __init__(self, git: Git, cache: ContentCache) -> None:
-        self._git = git
-        self._cache = cache
+    def __init__(self, commits: CommitCache) -> None:
+        self._git = commits.git
+        self._commits = commits
+        self._cache = commits.store
         self._reading = threading.Lock()
         self._reader: threading.Thread | None = None
         self._disk: Disk | None = None
@@ -30,9 +32,9 @@ class Authorship:
         with self._reading:
             if self.known is None or disk is not self._disk:
                 try:
-                    basis = authors.history_state(self._git)
-                    if self.known is None or basis.key != self._key:
-                        self.known, self._key = self._authors(basis)
+                    state = log.history_state(self._git)
+                    if self.known is None or state.key != self._key:
+                        self.known, self._key = self._authors(state, disk)
                 except GitError:
                     self.known, self._key = {}, ""
                 self._disk = disk
@@ -45,35 +47,16 @@ class Authorship:
             reader.start()
             self._reader = reader
 
-    def _authors(self, basis: authors.HistoryState) -> tuple[Authors, str]:
+    def _authors(self, state: log.HistoryState, disk: Disk) -> tuple[Authors, str]:
         """The authors and their cache key. An approximate result has no key."""
-        key = self._cache_key(basis.key)
+        # Paths are relative to the root, so an entry serves that root alone.
+        key = f"{state.key}:authors:{self._git.root!a}"
         if (packed := self._cache.get(key)) is None:
-            ids = authors.recent_commits(self._git, basis)
-            try:
-                packed = pack(self._main_authors(self._commits(ids), basis))
-            except PartialCloneError:
-                # A blobless clone knows no sizes, nor a file that was both renamed and edited.
-                commits = authors.read_commits(self._git, ids, has_files=False)
-                return self._main_authors(commits, basis), ""
-            self._cache.put([(key, packed)])
-        return unpack(packed), basis.key
-
-    def _main_authors(
-        self, commits: dict[str, authors.Commit], basis: authors.HistoryState
-    ) -> Authors:
-        names = authors.author_names(self._git, sorted({each.author for each in commits.values()}))
-        return authors.main_authors(commits, names, basis.ignored)
-
-    def _commits(self, ids: list[str]) -> dict[str, authors.Commit]:
-        stored = {id: self._cache.get(self._cache_key(id)) for id in ids}
-        new = authors.read_commits(self._git, [id for id in ids if stored[id] is None])
-        self._cache.put([(self._cache_key(id), pack(commit)) for id, commit in new.items()])
-        return {
-            id: authors.Commit._make(unpack(packed)) if packed else new[id]
-            for id, packed in stored.items()
-        }
-
-    def _cache_key(self, subject: str) -> str:
-        """Paths are relative to the root, so an entry serves that root alone."""
-        return f"{subject}:authors:{self._git.root!a}"
+            ids = log.recent_commits(self._git, state, authors.MOST_COMMITS)
+            commits, is_approximate = self._commits.read(disk, ids)
+            names = authors.author_names(self._git, sorted({c.author for c in commits.values()}))
+            by_path = authors.main_authors(commits, names, state.ignored)
+            if is_approximate:
+                return by_path, ""
+            self._cache.put([(key, packed := pack(by_path))])
+        return unpack(packed), state.key

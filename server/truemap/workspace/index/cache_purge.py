@@ -69,7 +69,7 @@ def purge(disk: Disk) -> None:
             index.name.startswith(own_names) or _files_if_same_project(index, disk)
         ):
             database.discard(index)
-    for path in folder.glob("content-*.sqlite"):
+    for path in [*folder.glob("content-*.sqlite"), *folder.glob("history-*.sqlite")]:
         with closing(ContentCache(path)) as contents:
             contents.erase()
     shutil.rmtree(locations.pages_folder(), ignore_errors=True)

@@ -26,7 +26,7 @@ def cache_limit() -> int:
 def evict(limit: int, index_path: Path, contents: ContentCache) -> None:
     """Evict the least recently used data. Indexes in use, vectors and reviewed code are kept."""
     folder, in_use = locations.cache_folder(), (index_path, locations.content_cache_path())
-    patterns = ("graphs-*/*.sqlite", "graphs-*/*.partial", "content-*.sqlite")
+    patterns = ("graphs-*/*.sqlite", "graphs-*/*.partial", "content-*.sqlite", "history-*.sqlite")
     databases = [path for pattern in patterns for path in folder.glob(pattern)]
     excess = sum(map(database.size, databases)) - limit
     for path in sorted(databases, key=database.last_used):
