@@ -50,6 +50,18 @@ def test_the_leaders_small_helpers_and_only_fitting_pages_come_along(repo):
     assert column(packet["docs"], "path") == ["docs/redirects.md"]
 
 
+def test_a_much_used_helper_comes_along_only_from_the_leaders_own_file(repo):
+    users = "".join(f"def job{n}():\n    return near(), far()\n" for n in range(6))
+    repo.write(
+        "--- util.py\ndef far():\n    return 2\n"
+        f"--- client.py\nfrom util import far\ndef near():\n    return 1\n{users}"
+        "def redirect_headers(headers):\n    headers.pop(far(), near())\n"
+    )
+    packet = repo.json("context", "redirect headers")
+    assert "def near():\n    return 1" in packet["markdown"]
+    assert "return 2" not in packet["markdown"]
+
+
 def test_a_stale_note_is_a_warning_and_a_work_note_an_open_question(shop):
     stale = shop.note(ACQUIRE)
     shop.note(POOL, kind="work", text="Should it wait?")
