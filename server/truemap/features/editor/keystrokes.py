@@ -15,7 +15,8 @@ from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.freshness import Freshness
-from truemap_graph.notes.lookup import Reliance
+from truemap_graph.notes.dependencies import leaf
+from truemap_graph.notes.lookup import Reliance, words_in
 from truemap_graph.refs import Ref
 
 
@@ -47,14 +48,13 @@ def sparing_other_notes(snapshot: Snapshot, path: str, last: Checked | None) -> 
     is_only_change = edited == {path} and last.files.disk is files.disk
     if not is_only_change or not (function := _edited_function(last.files, files, path)):
         return snapshot
+    then, now = (set(each.overlays.get(path, b"").splitlines()) for each in (last.files, files))
+    typed = words_in(line.decode(errors="replace") for line in then ^ now)
     relying: set[str] = set()
     for row, ids in notebook.lookup.rows_around("dependency", path):
         each = Reliance._make(row)
-        # A method may set a field of its class.
-        place = notebook.code.ref(
-            each.ref.rpartition(".")[0] if each.watch == "field" else each.ref
-        )
-        if each.watch not in ("shape", "absent") and place.contains(function):
+        is_around = each.watch == "code" and notebook.code.ref(each.ref).contains(function)
+        if is_around or (each.watch == "field" and leaf(each.ref) in typed):
             relying.update(ids)
 
     def is_elsewhere(ref: Ref) -> bool:
