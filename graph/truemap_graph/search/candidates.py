@@ -35,6 +35,7 @@ from truemap_graph.search.file_signals import (
     weighted_terms,
     word_signals,
 )
+from truemap_graph.search.headers import with_counterpart
 from truemap_graph.search.history import History
 from truemap_graph.search.history_signals import MatchingCommits
 from truemap_graph.search.locations import locate, location_signals, named_files
@@ -134,6 +135,7 @@ def score_candidates(
     )
     raised = _moved_up(file_evidence.log_odds, weighted_sums(files, weights.history))
     precedents = {path: id for path in raised if (id := commits.most_similar(path))}
+    file_evidence = Evidence(with_counterpart(file_evidence.log_odds), file_evidence.signals)
 
     leading = top_probabilities(file_evidence.log_odds, 5)
     names = {

@@ -13,7 +13,7 @@ _SHORT_ID = 10
 class PastCommit(NamedTuple):
     id: str
     terms: str
-    """Those of its subject and then, on a second line, those that its body adds."""
+    """Those of its message, each once, with spaces between."""
     paths: Sequence[str]
     """As the files are named now."""
 

@@ -285,3 +285,13 @@ def test_another_version_of_one_file_is_no_bundle(repo):
     repo.write_bytes("older/stock.js", functions("restock", "drain"))
     repo.write_bytes("stock.js", functions("restock", "drain", "count"))
     assert paths(ranked(repo, "count and restock fail").files)[0] == "stock.js"
+
+
+def test_a_source_file_brings_its_own_header(repo):
+    body = "(int shelf) {\n  if (shelf) return wobble(shelf);\n  return 0;\n}\n"
+    repo.write_bytes("shop/stock.c", f"int restock{body}".encode())
+    repo.write_bytes("shop/till.c", f"int pay{body}".encode())
+    for folder in ("farm", "shop"):
+        repo.write_bytes(f"{folder}/stock.h", b"extern int shelf;\n")
+    ranking = ranked(repo, "`restock` makes the shelf wobble")
+    assert paths(ranking.files) == ["shop/stock.c", "shop/stock.h", "shop/till.c", "farm/stock.h"]

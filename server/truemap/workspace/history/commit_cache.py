@@ -26,8 +26,7 @@ _TRAILER_OR_ADDRESS = re.compile(r"(?im)^[\w-]+-by:.*$|https?://\S+")
 
 class Commits(NamedTuple):
     by_id: dict[str, log.Commit]
-    """In the order asked for. A message is reduced to two lines of search terms: those of its
-    subject, and those that its body adds."""
+    """In the order asked for. A message is reduced to its search terms, with spaces between."""
     is_approximate: bool
     """True in a blobless clone, which knows no sizes, nor a file both renamed and edited."""
 
@@ -69,12 +68,9 @@ class CommitCache:
 
 def _reduced(commit: log.Commit, is_hidden: Callable[[str], object]) -> log.Commit:
     from truemap_analyzers.secrets.masking import mask_free_text
-    from truemap_graph.search.stop_words import ENGLISH_TERMS
 
     if any(map(is_hidden, commit.touched())):
         return commit._replace(message="")
     masked = mask_free_text(commit.message[:_SEARCHED_FOR_SECRETS])
-    subject, _, body = _TRAILER_OR_ADDRESS.sub(" ", masked)[:_LONGEST_MESSAGE].partition("\n")
-    first = set(terms_of(subject)) - ENGLISH_TERMS
-    rest = set(terms_of(body)) - ENGLISH_TERMS - first
-    return commit._replace(message="\n".join(" ".join(sorted(each)) for each in (first, rest)))
+    terms = terms_of(_TRAILER_OR_ADDRESS.sub(" ", masked)[:_LONGEST_MESSAGE])
+    return commit._replace(message=" ".join(sorted(set(terms))))
