@@ -151,16 +151,16 @@ def trial(story, fault, step, chance):
 
 def _after_a_command(story, step, run):
     seen = story.view()
-    if run and run.status != 2:
+    if run and not _is_refusal(run):
         assert run.status == step.run.status, run
-        # `index` says how many files it read, which depends on the cache.
-        assert run.out == step.run.out or step.command.endswith("index"), run
+        # How many files `index` reads depends on the cache, as does a diff to uncommitted code.
+        may_differ = step.command.endswith("index") or "nor in the cache" in run.out
+        assert run.out == step.run.out or may_differ, run
         _same(seen, step.after)
         outcome = "acknowledged"
     elif run is None and seen == step.after != step.before:
         outcome = "applied whole"
     else:
-        assert run is None or (run.err.startswith("truemap: ") and run.err.count("\n") == 1), run
         outcome = "not applied" if run is None else "refused"
         _same(seen, step.before)
         repeat = story.start(step.command).result()
@@ -173,6 +173,13 @@ def _after_a_command(story, step, run):
         assert run.status == following.run.status, run
         _same(story.view(), following.after)
     return outcome
+
+
+def _is_refusal(run):
+    """`verify` prints its command first, and its tests may be the ones that cannot write."""
+    if run.status == 2:
+        assert re.fullmatch(r"(\$ .*\n)?truemap: .*\n", run.err), run
+    return run.status == 2 or bool(re.search(r"Guards of (\d+) notes: \1 not run", run.out))
 
 
 def _after_a_hook(story, step, run):
