@@ -54,5 +54,5 @@ WEIGHTS = Weights(
         "runs": 1.5,
         "size": 2.4,
     },
-    history={"commit messages": 2.0},
+    history={"commit messages": 1.5},
 )
