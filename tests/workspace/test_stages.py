@@ -1,12 +1,16 @@
 """A large first index is committed in stages, and goes on from where it was interrupted."""
 
+from dataclasses import replace
+
 import pytest
 
 from snapshots import snapshot
 from truemap.workspace import workers
-from truemap.workspace.index import first_index, update
+from truemap.workspace.index import first_index, on_demand, update
 from truemap.workspace.index.stages import Stage, WantedFiles, stage_reached
 from truemap.workspace.workspace import Workspace
+from truemap_graph.refs import Ref
+from truemap_graph.search import rough_ranking
 
 PROJECT = """
 --- app/api.py
@@ -127,3 +131,23 @@ def test_a_file_that_is_wanted_later_overtakes_the_others(project, monkeypatch):
 
     workspace.update_index(progress=progress)
     assert next(filter(None, seen)) == {"app/api.py", "app/prices.py", "tests/test_stock.py"}
+
+
+@pytest.mark.parametrize(("most_bytes", "targets"), [(1000, ["app/stock.py::reserve"]), (5, [])])
+def test_an_early_answer_analyses_only_so_much_unread_code(
+    project, monkeypatch, most_bytes, targets
+):
+    monkeypatch.setattr(on_demand, "_MOST_UNREAD_BYTES", most_bytes)
+    WantedFiles(Workspace(project.root).index_reader.path).add(["tests/test_stock.py"])
+    interrupt(project, "Reading", 2)
+    early = replace(Workspace(project.root).snapshot(), may_read_index=True)
+    calls = early.index.edges_from(Ref("tests/test_stock.py"), ["calls"])
+    assert [str(edge.target) for edge in calls] == targets
+
+
+def test_in_a_huge_tree_the_guess_reads_only_the_most_promising_files(monkeypatch):
+    monkeypatch.setattr(rough_ranking, "_FILES_READ", 3)
+    paths, read = ["a/b/other.c", "a/b/killer.c", "a/b/c/named.c", "top.c"], []
+    task = "The killer is slow in c/named.c"
+    rough_ranking.likely_files(task, paths, lambda path: read.append(path) or b"", 2)
+    assert read == ["a/b/c/named.c", "a/b/killer.c", "top.c"]

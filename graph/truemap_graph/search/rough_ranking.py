@@ -6,6 +6,7 @@ It is BM25 on counts of substrings. It only has to put the right files among the
 import math
 import string
 from collections.abc import Callable, Iterable
+from heapq import nlargest
 
 from truemap_graph.search.bm25 import idf, length_norm
 from truemap_graph.search.evidence import top_keys
@@ -14,6 +15,8 @@ from truemap_graph.search.task import read_task
 _MOST_TERMS = 24
 _SHORTEST_TERM = 3
 _BYTES_READ = 300_000
+_FILES_READ = 10_000
+"""Of more files, those are read that have a word in their path, and then those nearest the root."""
 _TITLE_WEIGHT = 3
 _PATH_WEIGHT = 0.6
 _SIZE_WEIGHT = 0.15
@@ -29,8 +32,14 @@ def likely_files(
     terms = terms[:_MOST_TERMS]
     # The stem of `query` is `queri`, and that of `get_user` is `getus`.
     needles = [term.removesuffix("i").encode() for term in terms]
+    named = tuple("/".join(("", *place.parts[-2:])) for place in task.places)
+
+    def promise(path: str) -> tuple[bool, int, int]:
+        name = path.lower().encode(errors="replace")
+        return f"/{path}".endswith(named), sum(map(name.__contains__, needles)), -path.count("/")
+
     sizes, counts = {}, {}
-    for path in paths:
+    for path in nlargest(_FILES_READ, paths, key=promise):
         source = read(path)[:_BYTES_READ].translate(_LOWER_CASE, b"_")
         sizes[path], counts[path] = len(source), [source.count(each) for each in needles]
     average = sum(sizes.values()) / (len(sizes) or 1)
@@ -47,7 +56,6 @@ def likely_files(
             for weight, n, needle in zip(weights, found, needles, strict=True)
         )
     best = max(scores.values(), default=0) or 1
-    named = tuple("/".join(("", *place.parts[-2:])) for place in task.places)
     return top_keys(
         {
             path: score / best + _SIZE_WEIGHT * math.log1p(sizes[path]) + f"/{path}".endswith(named)

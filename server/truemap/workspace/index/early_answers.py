@@ -1,6 +1,5 @@
 """Lets a server answer during a long first index, by having the files that matter read first."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate
@@ -62,12 +61,7 @@ def ask_for_open_file(snapshot: Snapshot, path: str) -> None:
 
 
 def _is_quick_to_index(disk: Disk) -> bool:
-    def size(path: str) -> int:
-        with suppress(OSError):
-            return os.lstat(disk.root / path).st_size
-        return 0
-
-    sizes = map(size, filter(is_program_text, disk.listing.stamps))
+    sizes = map(disk.size, filter(is_program_text, disk.listing.stamps))
     return all(total < QUICK_BYTES for total in accumulate(sizes))
 
 

@@ -2,7 +2,7 @@
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -47,11 +47,14 @@ _SHORT_VALUE = 500
 class IndexedHashes(dict[str, str]):
     """The content hash under which each file is indexed, read when it is first asked for."""
 
-    def __init__(self, index: GraphIndex) -> None:
-        self._index = index
+    def __init__(self, index: GraphIndex, on_unread: Callable[[str], None] | None = None) -> None:
+        """`on_unread` is called with each path that is asked for and not indexed."""
+        self._index, self._on_unread = index, on_unread
 
     def __missing__(self, path: str) -> str:
-        return self.setdefault(path, self._index.hash(path))
+        if not (indexed := self._index.hash(path)) and self._on_unread:
+            self._on_unread(path)
+        return self.setdefault(path, indexed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle all the hashes, since a worker process cannot read an uncommitted update."""
