@@ -3,7 +3,7 @@
 import gc
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence, Sized
 from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -25,7 +25,7 @@ POOL_THRESHOLD = 200
 BATCH_SECONDS = 30.0
 """After this long a batch counts as hung. If it was only slow, its tasks are done one by one."""
 _BATCH_SIZE = 48
-_FIRST_BATCH_SIZE = 4
+_SMALL_BATCH_SIZE = 4
 _BATCH_BYTES = 600_000
 """A batch ends with the file that takes it past this, since all its results are held at once."""
 _TASK_SECONDS = 120
@@ -44,6 +44,16 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._waiting: deque[Sequence[Any]] = deque()
         self._size_of: Callable[[Any], int] = _no_size
+        self._meanwhile: list[Callable[[], None]] = []
+
+    def start_for(self, tasks: Sized) -> None:
+        """Start the processes that some tasks will need, without waiting for them."""
+        if len(tasks) >= POOL_THRESHOLD:
+            self._briefed(None)
+
+    def do_meanwhile(self, action: Callable[[], None]) -> None:
+        """Call an action before the next `run` gives any result, but once its workers are busy."""
+        self._meanwhile.append(action)
 
     def run(
         self,
@@ -58,6 +68,7 @@ class Workers:
         self._size_of = cache(size_of) if size_of else _no_size
         batches = self._waiting = deque(_in_batches(tasks, self._size_of))
         if len(tasks) < POOL_THRESHOLD:
+            self._catch_up()
             scratch: dict[str, Any] = {}
             while batches:
                 yield from work(job, batches.popleft(), scratch)
@@ -85,6 +96,10 @@ class Workers:
             self._pool.shutdown(cancel_futures=True)
         self._pool = None
 
+    def _catch_up(self) -> None:
+        while self._meanwhile:
+            self._meanwhile.pop(0)()
+
     def _until_crash(
         self, work: Work[J, T, R], job: J, batches: deque[Sequence[T]]
     ) -> Generator[R, None, list[Sequence[T]]]:
@@ -99,6 +114,7 @@ class Workers:
                 while batches and len(running) < 4 * self._count:
                     future = pool.submit(_run_batch, work, batches[0], seconds)
                     running[future] = batches.popleft()
+                self._catch_up()
                 done = wait(running, return_when=FIRST_COMPLETED).done
                 future = next(filter(done.__contains__, running))
                 yield from future.result()
@@ -133,15 +149,17 @@ def cores() -> int:
 
 
 def _in_batches(tasks: Sequence[T], size_of: Callable[[T], int]) -> Iterator[Sequence[T]]:
-    """For a pool, the first batches are small, so that the first results come soon."""
-    at, size = 0, _BATCH_SIZE if len(tasks) < POOL_THRESHOLD else _FIRST_BATCH_SIZE
+    """For a pool, the first batches are small, so that the first results come soon. So are the
+    last, so that the workers end together."""
+    at = 0
     while at < len(tasks):
-        start, batch_bytes = at, 0
+        start, batch_bytes, size = at, 0, _BATCH_SIZE
+        if len(tasks) >= POOL_THRESHOLD:
+            size = min(max(_SMALL_BATCH_SIZE, min(at // 16, (len(tasks) - at) // 6)), size)
         while at < min(start + size, len(tasks)) and batch_bytes < _BATCH_BYTES:
             batch_bytes += size_of(tasks[at])
             at += 1
         yield tasks[start:at]
-        size = min(max(size, at // 16), _BATCH_SIZE)
 
 
 def _no_size(task: object) -> int:

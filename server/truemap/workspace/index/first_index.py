@@ -35,11 +35,11 @@ class FirstIndex:
         stages = {path: _stage_of_file(path) for path, _ in tasks}
         early = [task for task in tasks if stages[task[0]] < Stage.EDGES]
         self._read(sorted(early, key=lambda task: stages[task[0]]), stages)
-        self._commit(Stage.EDGES)
+        self._changes.workers.do_meanwhile(lambda: self._commit(Stage.EDGES))
         for done, total in self._changes.link():
             self._commit_if_due()
             self._report("Linking", done, total)
-        self._commit(Stage.REST)
+        self._changes.workers.do_meanwhile(lambda: self._commit(Stage.REST))
         rest = [task for task in tasks if stages[task[0]] == Stage.REST]
         for done, _ in enumerate(self._changes.read(rest), 1):
             self._commit_if_due()

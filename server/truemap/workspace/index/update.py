@@ -90,11 +90,6 @@ def _update(
     progress: Progress | None,
 ) -> tuple[Update | None, bool]:
     """Do the update, and also return whether the cache may hold text of a hidden file."""
-    # Only a command that finds a change waits for the analyzers to load.
-    from truemap.workspace.index.changes import ChangeWriter
-    from truemap.workspace.index.first_index import FirstIndex
-    from truemap.workspace.index.tasks import Job
-
     reader = present().index_reader
     report, limit = progress or (lambda stage, done, total: None), cache_limit()
     with _exclusive(reader.path, wait, report) as (held, waited):
@@ -119,6 +114,12 @@ def _update(
                     writer.remove_file(path)
                 found = found._replace(added=set(found.doubtful), removed=set())
             tasks = _left_to_read(index, found, hashed)
+            workers.start_for(tasks)
+            # Only a command that finds a change waits for the analyzers to load.
+            from truemap.workspace.index.changes import ChangeWriter
+            from truemap.workspace.index.first_index import FirstIndex
+            from truemap.workspace.index.tasks import Job
+
             is_moved_to_hiding = not hashed and _is_moved_to_hiding(disk, index, found)
             changes = ChangeWriter(Job(disk, contents, rebuild), index, found, writer, workers)
             changes.needs_purge = is_moved_to_hiding
