@@ -51,12 +51,13 @@ class Workspace:
         reads_history_in_background: bool = False,
         role: str = "",
         is_root: bool = False,
+        is_for_hook: bool = False,
     ) -> None:
         """With `indexes_in_background` the face calls `update_index`, and no query waits for it.
         Otherwise `query` does, when it must. With that or `reads_history_in_background`, no ranking
         waits for commits to be indexed. With a `role`, the reader is an agent of that role, and
         sees no note that is narrowed to another. With `is_root`, no root is looked for above the
-        folder."""
+        folder. With `is_for_hook`, notes load from a quick `LedgerStore`."""
         if not os.path.isdir(folder):
             raise TruemapError(f"{folder} is not a folder")
         self.start = folder.resolve()
@@ -72,6 +73,7 @@ class Workspace:
         )
         self._progress = progress
         self._indexes_in_background = indexes_in_background
+        self._is_for_hook = is_for_hook
         self._index_current = False
         self._building: threading.Thread | None = None
         self._lock = threading.RLock()
@@ -199,7 +201,8 @@ class Workspace:
     def project(self) -> "LedgerStore":
         from truemap_graph.store.committed.ledger_store import LedgerStore
 
-        return LedgerStore(self.root, self.contents.cache, self.contents.derived)
+        cache, derive = self.contents.cache, self.contents.derived
+        return LedgerStore(self.root, cache, derive, quick=self._is_for_hook)
 
     def update_index(
         self,

@@ -122,13 +122,13 @@ def as_loaded(loaded):
     return described(loaded.ledger, invalid, entries), loaded.summary.roles
 
 
-def store_at(root, cache):
+def store_at(root, cache, quick=False):
     def derive(key, compute):
         packed = cache.get(key) or pack(compute())
         cache.put([(key, packed)])
         return unpack(packed)
 
-    return LedgerStore(root, cache, derive)
+    return LedgerStore(root, cache, derive, quick=quick)
 
 
 @pytest.fixture
@@ -194,3 +194,34 @@ def test_a_file_is_parsed_only_when_it_changed_or_is_asked_for(tmp_path, cache, 
     assert store.has_changed()
     with pytest.raises(DocumentChangedError, match=r"n1\.md changed"):
         ledger.notes["n1"]
+
+
+def test_a_quick_store_looks_at_receipts_only_if_their_folder_changed(tmp_path, cache, monkeypatch):
+    root, chance = tmp_path / "root", random.Random(0)
+    drawn = dict(random_file(chance) for _ in range(60))
+    valid = {path: each for path, each in drawn.items() if each not in (None, b"[broken")}
+    for path, content in valid.items():
+        write(root, path, content)
+    edited, deleted, *_ = (path for path in valid if path.startswith(RECEIPTS))
+    store_at(root, cache).load({})
+    listed = []
+    monkeypatch.setattr(
+        ledger_store, "stamps_in", lambda at: listed.append(at) or files.stamps_in(at)
+    )
+
+    def assert_is_right(store):
+        assert as_loaded(store.load({})) == by_reading_all(on_disk(root))
+
+    assert_is_right(store_at(root, cache, quick=True))
+    assert root / NOTES in listed and root / RECEIPTS not in listed
+
+    write(root, deleted, None)
+    os.utime(root / RECEIPTS, (0, next(CLOCK)))
+    assert_is_right(store_at(root, cache, quick=True))
+
+    write(root, edited, b"[broken")
+    store = store_at(root, cache, quick=True)
+    with pytest.raises(DocumentChangedError):
+        dict(store.load({}).ledger.receipts)
+    store.forget()
+    assert_is_right(store)

@@ -12,7 +12,7 @@ from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
 from posixpath import split
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgpack import packb, unpackb
 
@@ -53,16 +53,28 @@ class Cache(Protocol):
     def put(self, entries: Sequence[tuple[str, bytes]]) -> None: ...
 
 
+class _Known(NamedTuple):
+    """What is cached: a summary, and the stamps of the files that it was made from."""
+
+    stamps: Stamps
+    summary: Summary
+    receipts_folder: str = ""
+    """That folder's own stamp, if `stamps` has one for each of its files."""
+
+
 class LedgerStore(ProjectStore):
     """A `ProjectStore` that also reads notes, patches and receipts. Threads may share it."""
 
-    def __init__(self, root: Path, cache: Cache, derive: Derive) -> None:
+    def __init__(self, root: Path, cache: Cache, derive: Derive, *, quick: bool = False) -> None:
+        """Receipts are added and deleted, but never edited. So until `forget`, a `quick` store
+        skips them while their folder is unchanged. It still notices an edit to one that it reads.
+        """
         super().__init__(root)
+        self._quick = quick
         self._cache = cache
         self._derive = derive
         self._key = f"{digest(os.fsencode(root))}:summary"
-        self._known: tuple[Stamps, Summary] | None = None
-        """As in the cache: a summary, and the stamps of the files that it was made from."""
+        self._known: _Known | None = None
         self._lock = threading.RLock()
         self._saved: Documents | None = None
         self._stamps: Stamps = {}
@@ -86,11 +98,11 @@ class LedgerStore(ProjectStore):
 
     def forget(self) -> None:
         """Make the next `load` look at every file's stamp."""
-        self._folders_when_read = []
+        self._folders_when_read, self._quick = [], False
 
     def has_changed(self) -> bool:
         """Whether a file is no longer as the last `load` saw it."""
-        known, now = self._stamps, self._list({}, [])
+        known, now = self._stamps, self._list({}, [], {})
         return any(
             known[folder].get(name) != "" or name not in now[folder]
             for folder in known
@@ -135,7 +147,7 @@ class LedgerStore(ProjectStore):
         return name in self._stamps.get(folder, ())
 
     def _load_saved(self) -> Documents:
-        folders = self._folder_stamps()
+        folders = [self._stamp_of(folder) for folder in (".truemap", *FOLDERS)]
         if self._saved and all(folders) and folders == self._folders_when_read:
             return self._saved
         self._folders_when_read = folders
@@ -154,9 +166,15 @@ class LedgerStore(ProjectStore):
 
     def _read_saved(self) -> Documents:
         unwritten, invalid = self._unwritten()
-        stamps = self._list(unwritten, invalid)
-        self._known = self._known or self._from_cache(stamps)
-        known, summary = self._known
+        folder = "" if unwritten else self._stamp_of(RECEIPTS)
+        listed = {}
+        if self._quick and folder:
+            self._known = self._known or self._from_cache(self._key)
+            if self._known and self._known.receipts_folder == folder:
+                listed[RECEIPTS] = self._known.stamps[RECEIPTS]
+        stamps = self._list(unwritten, invalid, listed)
+        self._known = self._known or self._nearest_in_cache(stamps)
+        known, summary, _ = self._known
         content = partial(self._content, unwritten)
         source = Source(content, cache(partial(self._misplaced_notes, stamps)), self._derive)
         changed = self._changed_files(stamps, known, summary, content, invalid)
@@ -165,11 +183,12 @@ class LedgerStore(ProjectStore):
         for end in range(_FILES_PER_STEP, len(paths), _FILES_PER_STEP):
             step = {path: changed.pop(path) for path in paths[end - _FILES_PER_STEP : end]}
             documents = documents.replaced(step | dict.fromkeys(changed))
-            self._remember(documents, stamps, unread=changed)
+            self._remember(documents, stamps, "", unread=changed)
             documents.parsed.clear()
         if changed:
             documents = documents.replaced(changed).without_old_versions()
-        self._remember(documents, stamps)
+        is_settled = all(stamps[RECEIPTS].values()) and not documents.invalid
+        self._remember(documents, stamps, folder if is_settled else "")
         self._saved, self._stamps = documents, stamps
         return documents
 
@@ -201,10 +220,11 @@ class LedgerStore(ProjectStore):
                     changed[path] = now
         return changed
 
-    def _list(self, unwritten: Changes, invalid: list[InvalidFile]) -> Stamps:
-        """The files' stamps, as if an unfinished journal had been applied."""
+    def _list(self, unwritten: Changes, invalid: list[InvalidFile], listed: Stamps) -> Stamps:
+        """The files' stamps, as if an unfinished journal had been applied. A folder that is
+        `listed` already is not looked at."""
         stamps: dict[str, dict[str, str]] = {folder: {} for folder in FOLDERS}
-        for folder in FOLDERS:
+        for folder in filterfalse(listed.__contains__, FOLDERS):
             try:
                 self._refuse_links(folder)
                 with suppress(FileNotFoundError):
@@ -217,16 +237,13 @@ class LedgerStore(ProjectStore):
                     stamps[folder][split(path)[1]] = ""
                     if content is None:
                         del stamps[folder][split(path)[1]]
-        return stamps
+        return {**stamps, **listed}
 
-    def _folder_stamps(self) -> list[str]:
-        def stamp(folder: str) -> str:
-            try:
-                return stamp_of(os.lstat(self._root / folder))
-            except OSError:
-                return "absent"
-
-        return [stamp(folder) for folder in (".truemap", *FOLDERS)]
+    def _stamp_of(self, folder: str) -> str:
+        try:
+            return stamp_of(os.lstat(self._root / folder))
+        except OSError:
+            return "absent"
 
     def _last_journal(self) -> int:
         """When a journal was last created or deleted."""
@@ -259,19 +276,25 @@ class LedgerStore(ProjectStore):
                 found[file.stem] = os.fsencode(path).decode(errors="replace")
         return found
 
-    def _from_cache(self, stamps: Stamps) -> tuple[Stamps, Summary]:
+    def _nearest_in_cache(self, stamps: Stamps) -> _Known:
         """This root's summary, or else that of another checkout of the same notes."""
-        packed = self._cache.get(self._key) if stamps[NOTES] or stamps[RECEIPTS] else None
-        if not packed and (other_key := self._cache.get(_shared_key(stamps))):
-            packed = self._cache.get(other_key.decode())
-        if not packed:
-            return {}, Summary.empty()
-        known, fields = unpackb(packed, use_list=False)
-        return known, Summary.from_plain(fields)
+        known = self._from_cache(self._key) if stamps[NOTES] or stamps[RECEIPTS] else None
+        if not known and (other_key := self._cache.get(_shared_key(stamps))):
+            known = self._from_cache(other_key.decode())
+        return known or _Known({}, Summary.empty())
 
-    def _remember(self, documents: Documents, stamps: Stamps, unread: Iterable[str] = ()) -> None:
+    def _from_cache(self, key: str) -> _Known | None:
+        if not (packed := self._cache.get(key)):
+            return None
+        stamps, fields, folder = unpackb(packed, use_list=False)
+        return _Known(stamps, Summary.from_plain(fields), folder)
+
+    def _remember(
+        self, documents: Documents, stamps: Stamps, folder_stamp: str, unread: Iterable[str] = ()
+    ) -> None:
         """Files that are invalid or still `unread` get no stamp, and so are read the next time."""
-        if self._known == (stamps, documents.summary) and not unread and not documents.invalid:
+        now = _Known(stamps, documents.summary, folder_stamp)
+        if self._known == now and not unread and not documents.invalid:
             return
         known = {folder: dict(each) for folder, each in stamps.items()}
         for folder, name in map(split, (*unread, *(each.path for each in documents.invalid))):
@@ -279,9 +302,9 @@ class LedgerStore(ProjectStore):
         for names in known.values():
             for name in list(filterfalse(str.isascii, names)):
                 del names[name]
-        before, self._known = self._known, (known, documents.summary)
+        before, self._known = self._known, now._replace(stamps=known)
         if self._known != before and (known[NOTES] or known[RECEIPTS]):
-            packed = packb((known, documents.summary.plain()))
+            packed = packb((known, documents.summary.plain(), folder_stamp))
             self._cache.put([(self._key, packed), (_shared_key(stamps), self._key.encode())])
 
 

@@ -81,7 +81,7 @@ def _advice_by_file(edit: Edit, role: str) -> Iterator["EditAdvice"]:
         if not (has_notes or (root / ".git").exists()) or refusal_to_open(root):
             continue
         if root not in workspaces:
-            workspaces[root] = Workspace(root, role=role)
+            workspaces[root] = Workspace(root, role=role, is_for_hook=True)
         workspace, path = workspaces[root], file.relative_to(root).as_posix()
         rules = TeamRules(root, workspace.contents.cache, edit.session, edit.conversation)
         if edit.moment == "view":

@@ -35,7 +35,7 @@ def answer_turn(turn: Turn, role: str) -> HookAnswer:
     if not turn.may_answer or refusal_to_open(root):
         return _SILENCE
     # Without git, nothing says what changed.
-    with closing(Workspace(root, role=role)) as workspace, suppress(GitError):
+    with closing(Workspace(root, role=role, is_for_hook=True)) as workspace, suppress(GitError):
         if turn.moment == "stop":
             return workspace.answer(lambda: _stop(workspace, turn))
         workspace.answer(lambda: _start(workspace, turn.session or ""))
