@@ -57,7 +57,10 @@ def read_options():
     add("--other", type=Path, metavar="TREE", help="another version of it, for switch_back")
     add("--larger", nargs=2, metavar=("TREE", "PATH"), help="also save a file in a larger tree")
     add("--in-place", action="store_true", help="make no copy: for a huge tree, or one with no git")
+    add("--keep", type=Path, metavar="FOLDER", help="with --in-place, keep the caches there")
     options = parser.parse_args()
+    if options.keep and not options.in_place:
+        parser.error("--keep needs --in-place")
     impossible = set(THAT_WRITE if options.in_place else () if options.other else ["switch_back"])
     if impossible.intersection(options.rows or ()):
         parser.error("switch_back needs --other, and rows that write cannot be run --in-place")
@@ -83,7 +86,7 @@ def scratch_repository(root, tree, other=None):
 
 
 def programs_on(root, edited, scratch, options):
-    versions = {OURS: TRUEMAP, BASELINE: options.baseline and options.baseline.absolute()}
+    versions = {BASELINE: options.baseline and options.baseline.absolute(), OURS: TRUEMAP}
     programs = {
         name: TruemapTrials(program, root, scratch / f"{name}-{root.name}", options.task, edited)
         for name, program in versions.items()
@@ -166,7 +169,8 @@ def print_first_runs(costs, rows):
             print_ratio("Times the command's first index", medians(costs, row), by_command)
         if row.endswith("_index"):
             print_row("Its peak memory", medians(costs, row, "megabytes"), "{:,.0f} MB")
-            print_row("Its cache", medians(costs, row, "cache_megabytes"), "{:,.0f} MB")
+            print_row("Its index", medians(costs, row, "index_megabytes"), "{:,.0f} MB")
+            print_row("Its whole cache", medians(costs, row, "cache_megabytes"), "{:,.0f} MB")
 
 
 def measure(scratch, options):
@@ -203,7 +207,7 @@ def main():
     for package in (truemap, truemap_analyzers, truemap_graph):
         compileall.compile_dir(package.__path__[0], quiet=2)
     with tempfile.TemporaryDirectory(prefix="truemap-speed-") as folder:
-        measure(Path(folder), options)
+        measure((options.keep or Path(folder)).resolve(), options)
 
 
 main()

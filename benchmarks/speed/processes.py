@@ -16,6 +16,8 @@ class Cost(NamedTuple):
     output: str = ""
     cache_megabytes: float = 0
     """The size of what a first index wrote."""
+    index_megabytes: float = 0
+    """The part of that which is the index, and not the analyses that all checkouts share."""
 
 
 class Family:

@@ -70,12 +70,12 @@ class TruemapTrials:
         with self.editor() as editor:
             editor.wait_for_index()
             cost = Cost(editor.age(), editor.family.peak)
-        return cost._replace(cache_megabytes=_megabytes_in(self.cache))
+        return self._with_sizes(cost)
 
     def first_index(self):
         self._drop_cache()
         cost = self.command("index", watch_memory=True)
-        return cost._replace(cache_megabytes=_megabytes_in(self.cache))
+        return self._with_sizes(cost)
 
     def packet(self):
         return self.command("context", self.task)
@@ -139,6 +139,10 @@ class TruemapTrials:
         assert "findings" in json.loads(cost.output)
         return cost
 
+    def _with_sizes(self, cost):
+        index = sum(map(_megabytes_in, self.cache.glob("graphs-*")))
+        return cost._replace(cache_megabytes=_megabytes_in(self.cache), index_megabytes=index)
+
     def _first_packet(self, client):
         packet = client.packet(self.task)
         assert packet["files"], packet
@@ -186,7 +190,8 @@ class PeerTrials:
     def first_index(self):
         shutil.rmtree(self.root / ".codegraph", ignore_errors=True)
         cost = self.command("init", ".", watch_memory=True)
-        return cost._replace(cache_megabytes=_megabytes_in(self.root / ".codegraph"))
+        size = _megabytes_in(self.root / ".codegraph")
+        return cost._replace(cache_megabytes=size, index_megabytes=size)
 
     def packet(self):
         return self.command("explore", self.task)
