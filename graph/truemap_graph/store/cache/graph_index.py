@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from truemap_graph.facts import Definition
 from truemap_graph.profiles import ROUTE_EDGES
 from truemap_graph.refs import Ref
+from truemap_graph.search.folded_names import BETWEEN_NAMES, FoldedNames
 from truemap_graph.store import database
 from truemap_graph.store.cache import constant_tables, graph_stamps, search_index, shallow_files
 from truemap_graph.store.cache.constant_tables import definitions_in
@@ -196,6 +197,12 @@ class GraphIndex:
     def leaf_names(self) -> list[str]:
         """The last names of all definitions but those in large tables of constants."""
         return [leaf for (leaf,) in self._all("SELECT DISTINCT leaf FROM symbols ORDER BY leaf")]
+
+    def folded_leaf_names(self) -> FoldedNames:
+        """The same, to be searched."""
+        query = "SELECT CAST(group_concat(leaf, ?) AS BLOB)"
+        query += " FROM (SELECT DISTINCT leaf FROM symbols ORDER BY leaf)"
+        return FoldedNames(self._all(query, BETWEEN_NAMES)[0][0] or b"")
 
     def edges_into(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
         """The edges that end at a ref or anywhere inside it. Those of shallow files are resolved

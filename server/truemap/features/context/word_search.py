@@ -11,6 +11,7 @@ from truemap_analyzers.layout.file_kinds import file_kind, is_program_text
 from truemap_graph.facts import Definition
 from truemap_graph.refs import Ref
 from truemap_graph.search.corpus import FILE_GROUPS
+from truemap_graph.search.folded_names import FoldedNames, folded
 from truemap_graph.search.results import Hit
 from truemap_graph.search.stop_words import ENGLISH_TERMS
 from truemap_graph.search.terms import BODY
@@ -22,7 +23,6 @@ _COULD_BE_A_NAME = re.compile(r"[\w$][\w$ .:#?!-]{0,200}")
 _QUALIFIER = re.compile(r"\.|::|#")
 _WORD = re.compile(r"\w+")
 _WORD_IN_A_NAME = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
-_WITHOUT_SEPARATORS = str.maketrans("", "", "_- .:#")
 _VALUE_KINDS = ("variable", "field", "property", "constant", "variant")
 _FEW_WORDS = 3
 _MOST_WORDS = 8
@@ -40,15 +40,16 @@ def exact_names(index: GraphIndex, text: str) -> list[Hit]:
     if not _COULD_BE_A_NAME.fullmatch(text):
         return []
     *qualifiers, last = _QUALIFIER.split(text)
-    whole, leaves = _folded(text), {_folded(text), _folded(last), _folded(text.split()[-1])}
+    whole, leaves = folded(text), {folded(text), folded(last), folded(text.split()[-1])}
     # The names in large tables of constants are not listed, so their usual spellings are tried.
     spellings = (last, last.upper(), "_".join(text.upper().split()))
+    listed = sorted(chain.from_iterable(map(_names(index).equal_to, leaves)))
     found = [
         (path, definition)
-        for leaf in chain(_leaf_names(index), spellings)
-        if _folded(leaf) in leaves
+        for leaf in chain(listed, spellings)
+        if folded(leaf) in leaves
         for path, definition in index.symbols_named(leaf)
-        if _folded(leaf) == whole or _is_qualified_as(path, definition, whole, bool(qualifiers))
+        if folded(leaf) == whole or _is_qualified_as(path, definition, whole, bool(qualifiers))
     ]
     # The search index has no terms of one character, so nothing else would find Django's `Q`.
     if not found and len(words := text.split()) <= _FEW_WORDS:
@@ -81,10 +82,10 @@ def completions(index: GraphIndex, text: str) -> dict[str, list[str]]:
     """
     corpus, found = SearchIndex(index.connection), {}
     for word in _words(text):
-        term, prefix = terms_of(word)[-1], _folded(word)
+        term, prefix = terms_of(word)[-1], folded(word)
         if len(prefix) < _SHORTEST_PREFIX or term in ENGLISH_TERMS:
             continue
-        names = (leaf for leaf in _leaf_names(index) if prefix in _folded(leaf))
+        names = _names(index).containing(prefix)
         longer = Counter(each for name in names for each in _completed_in(name, prefix))
         if not _occurs(corpus, term):
             longer.update(corpus.terms_starting_with(BODY, prefix))
@@ -97,7 +98,7 @@ def nearest_words(snapshot: Snapshot, text: str) -> list[str]:
     """Words and names of the repository that are spelled like a text's unknown words."""
     from rapidfuzz import fuzz, process
 
-    corpus, names = SearchIndex(snapshot.index.connection), _leaf_names(snapshot.index)
+    corpus, names = SearchIndex(snapshot.index.connection), snapshot.index.leaf_names()
     in_names = {word.lower() for name in names for word in _WORD_IN_A_NAME.findall(name)}
     offers: list[list[str]] = []
     for word in _words(text):
@@ -109,8 +110,8 @@ def nearest_words(snapshot: Snapshot, text: str) -> list[str]:
         in_text = (each for stem, _, _ in near for each in _spellings(snapshot, corpus, stem))
         likeness: dict[str, tuple[float, str]] = {}
         for choice in (*filter(str.isidentifier, names), *in_names, *in_text):
-            if (score := fuzz.ratio(_folded(word), _folded(choice))) >= _LEAST_LIKENESS:
-                likeness.setdefault(_folded(choice), (-score, choice))
+            if (score := fuzz.ratio(folded(word), folded(choice))) >= _LEAST_LIKENESS:
+                likeness.setdefault(folded(choice), (-score, choice))
         offers.append([choice for _, choice in sorted(likeness.values())])
     in_turn = (choice for row in zip_longest(*offers) for choice in row if choice)
     return list(dict.fromkeys(in_turn))[:_MOST_OFFERED]
@@ -121,23 +122,18 @@ def _words(text: str) -> list[str]:
     return [word for word in words if terms_of(word)][:_MOST_WORDS]
 
 
-def _leaf_names(index: GraphIndex) -> list[str]:
-    return index.memo("leaf names", index.leaf_names)
-
-
-def _folded(name: str) -> str:
-    """A name without its case and separators. One that is only separators, such as `_`, stays."""
-    return name.translate(_WITHOUT_SEPARATORS).casefold() or name
+def _names(index: GraphIndex) -> FoldedNames:
+    return index.memo("folded names", index.folded_leaf_names)
 
 
 def _is_qualified_as(path: str, definition: Definition, wanted: str, by_path: bool) -> bool:
     """Whether a folded text is a definition's name with some of its classes before it. With
     `by_path`, its module or any one of its folders may come first, as in `httpx.get`."""
     parts = definition.name.split(".")
-    if any(_folded("".join(parts[start:])) == wanted for start in range(len(parts))):
+    if any(folded("".join(parts[start:])) == wanted for start in range(len(parts))):
         return True
     places = path.rpartition(".")[0].split("/") if by_path else []
-    return any(_folded(place + definition.name) == wanted for place in places)
+    return any(folded(place + definition.name) == wanted for place in places)
 
 
 def _completed_in(name: str, prefix: str) -> Iterator[str]:
@@ -147,7 +143,7 @@ def _completed_in(name: str, prefix: str) -> Iterator[str]:
     for word in words:
         if word.casefold().startswith(prefix):
             yield from terms_of(word)[-1:]
-    if words and len(prefix) > len(words[0]) and _folded(name).startswith(prefix):
+    if words and len(prefix) > len(words[0]) and folded(name).startswith(prefix):
         yield from terms_of(name)[-1:]
 
 
