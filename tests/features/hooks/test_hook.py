@@ -7,6 +7,10 @@ import sys
 
 import pytest
 
+from truemap.features.hooks.edit_advice import after_edit, before_edit
+from truemap.features.notes import notebook
+from truemap.workspace.workspace import Workspace
+
 POOL = "src/shop/db/pool.py"
 LIMIT = "if len(self.lent) >= LIMIT:"
 
@@ -98,6 +102,30 @@ def test_after_an_edit_it_tells_once_what_that_edit_made_stale(noted, hook):
     assert ("dependency-changed" in told, "stale-note" in told) == (True, False)
     noted.replace(POOL, ">= LIMIT", "> LIMIT")
     assert "Pool.acquire" in hook("PostToolUse", *edit, session_id="a")
+
+
+def test_an_edit_inside_a_function_judges_only_the_notes_that_it_may_reach(repo, monkeypatch):
+    text = "def a():\n    return 1\ndef b():\n    return a()\ndef c():\n    return 3\n"
+    repo.write(f"--- a.py\n{text}")
+    for name in "abc":
+        repo.note(f"a.py::{name}", text=name)
+    before_edit(Workspace(repo.root).snapshot(), "a.py", session="s")
+    judged, judge = [], notebook.judge
+    monkeypatch.setattr(notebook, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
+
+    def edited(text):
+        judged.clear()
+        (repo.root / "a.py").write_text(text)
+        found = after_edit(Workspace(repo.root).snapshot(), "a.py", "s").findings
+        return sorted(f"{e.code} {e.ref[-1]}" for e in found), "".join(sorted(set(judged)))
+
+    on_a = ["dependency-changed b", "stale-note a"]
+    assert edited(text.replace("1", "2")) == (on_a, "ab")
+    assert edited(text.replace("1", "2").replace("3", "4")) == (["stale-note c"], "abc")
+    assert edited(text.replace("3", "4")) == ([], "abc")
+    assert edited(text) == ([], "c")
+    assert edited(text.replace("1", "2")) == (on_a, "ab")
+    assert edited(f"import os\n{text}") == ([], "abc")
 
 
 def test_copilot_is_answered_in_its_own_form_and_once_for_each_call(noted, hook):

@@ -116,7 +116,7 @@ def test_the_stop_hook_finds_a_note_that_is_reached_from_afar(project, step):
     assert {*(each["note"] for each in told["findings"]), *told["to_verify"]} == expected
 
 
-def test_a_keystroke_judges_the_notes_on_its_function_and_on_its_callers(repo, monkeypatch):
+def test_a_keystroke_judges_the_notes_on_its_function_and_a_pause_the_others(repo, monkeypatch):
     text = "def a():\n    return 1\ndef b():\n    return a()\ndef c():\n    return 3\n"
     repo.write(f"--- a.py\n{text}")
     for name in "abc":
@@ -124,13 +124,17 @@ def test_a_keystroke_judges_the_notes_on_its_function_and_on_its_callers(repo, m
     workspace, live, judged, judge = Workspace(repo.root), LiveFindings(), [], notebook.judge
     monkeypatch.setattr(notebook, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
 
-    def typed(text):
+    def typed(text, is_keystroke=True):
         judged.clear()
         workspace.set_overlay("a.py", text)
-        marks = live.marks(workspace.snapshot(), ["a.py"], ["a.py"], is_keystroke=True)
+        marks = live.marks(workspace.snapshot(), ["a.py"], ["a.py"], is_keystroke=is_keystroke)
         return [each.finding.code for each in marks.get("a.py", ())], "".join(sorted(judged))
 
     assert typed(text) == ([], "abc")
-    assert typed(text.replace("1", "2")) == (["stale-note", "dependency-changed"], "ab")
-    assert typed(text) == ([], "ab")
+    both = ["stale-note", "dependency-changed"]
+    assert typed(text.replace("1", "2")) == (["stale-note"], "a")
+    assert typed(text.replace("1", "2"), is_keystroke=False) == (both, "abc")
+    assert typed(text.replace("1", "22")) == (both, "a")
+    assert typed(text) == (["dependency-changed"], "a")
+    assert typed(text, is_keystroke=False) == ([], "abc")
     assert typed(f"import os\n{text}") == ([], "abc")

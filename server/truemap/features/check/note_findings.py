@@ -23,13 +23,16 @@ from truemap_graph.store.committed.project import NOTES, path_of
 _MOST_RELATED_LINES = 10
 
 
-def findings(snapshot: Snapshot, paths: Collection[str] | None) -> Iterator[Finding]:
-    """A finding concerns its own file, its note's file, and the file that its anchor names."""
+def findings(
+    snapshot: Snapshot, paths: Collection[str] | None, skipped: Collection[str] = ()
+) -> Iterator[Finding]:
+    """A finding concerns its own file, its note's file, and the file that its anchor names. With
+    paths, the notes whose ids are `skipped` are not judged."""
     if paths is None:
         yield from findings_in(snapshot, whole_notebook(snapshot), None)
         return
     notebook = notebook_of(snapshot)
-    for finding in findings_in(snapshot, notebook, _near(notebook, paths)):
+    for finding in findings_in(snapshot, notebook, _near(notebook, paths).difference(skipped)):
         anchored = notebook.code.ref(finding.ref).path if finding.note else finding.path
         if any(path in paths for path in (finding.path, finding.note_path, anchored)):
             yield finding

@@ -29,8 +29,6 @@ HISTORY_WARNING = (
     f"Dead references, stale docs and stale comments may be missed: {PartialCloneError()}."
 )
 
-ERROR_SOURCES: tuple[Source, ...] = (note_findings.findings, rule_findings.findings)
-
 
 def check(
     snapshot: Snapshot,
@@ -38,10 +36,13 @@ def check(
     *,
     base: str = "",
     errors_only: bool = False,
+    skipped: Collection[str] = (),
 ) -> CheckReport:
     """`base` is the commit that marked comments are compared with, if not the base revision.
-    Notes that it has must still be there."""
-    report = check_without_guards(snapshot, paths, base=base, errors_only=errors_only)
+    Notes that it has must still be there. With paths, `skipped` notes are not judged."""
+    report = check_without_guards(
+        snapshot, paths, base=base, errors_only=errors_only, skipped=skipped
+    )
     return guarded(snapshot, report)
 
 
@@ -63,10 +64,15 @@ def check_without_guards(
     *,
     base: str = "",
     errors_only: bool = False,
+    skipped: Collection[str] = (),
 ) -> CheckReport:
     """The findings before guards are applied: a guarded note whose code changed counts as stale."""
     snapshot = snapshot.with_omitted_files()
-    sources: tuple[Source, ...] = (*ERROR_SOURCES, partial(missing_notes.findings, base=base))
+    sources: tuple[Source, ...] = (
+        partial(note_findings.findings, skipped=skipped),
+        rule_findings.findings,
+        partial(missing_notes.findings, base=base),
+    )
     if not errors_only:
         sources += (dead_references.findings, stale_docs.findings)
         sources += (partial(stale_comments.findings, base=base),)

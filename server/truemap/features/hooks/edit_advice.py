@@ -1,7 +1,7 @@
 """What to tell an agent before an edit (invariants) and after it (findings). Needs no index."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 
 from truemap.features.check import note_findings
 from truemap.features.check.report import check, guarded
@@ -9,6 +9,8 @@ from truemap.features.code.locate import ref_around
 from truemap.features.code.resource_users import touches_in
 from truemap.features.code.route_handlers import route_files
 from truemap.features.code.source_notes import comments_on, instruction_notes
+from truemap.features.hooks.told_findings import ToldFindings
+from truemap.features.notes.function_edits import is_on_other_functions
 from truemap.features.notes.guarded_notes import notes_guarded_by, notes_tested_through
 from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.features.notes.relying_notes import notes_affected_by, notes_relying_on
@@ -18,9 +20,7 @@ from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.agents import EditAdvice
 from truemap_graph.documents.findings import CheckReport, Finding
 from truemap_graph.documents.notes import Note
-from truemap_graph.ids import digest_parts
 from truemap_graph.refs import Ref
-from truemap_graph.store.cache.content_cache import pack, unpack
 from truemap_graph.store.committed.project import NOTES, path_of
 
 _MOST_RELYING = 50
@@ -43,10 +43,12 @@ def before_edit(
         for comment in comments_on(files, ref)
         if refs is None or ref.name or comment.ref == str(ref)
     )
-    is_first_edit = session and snapshot.contents.cache.get(_key(snapshot, session, path)) is None
-    for place, findings in _findings_by_place(snapshot, path).items() if is_first_edit else ():
-        if snapshot.contents.cache.get(key := _key(snapshot, session, place)) is None:
-            _keep(snapshot, key, findings)
+    told = ToldFindings(snapshot, session)
+    if session and not told.has_looked_at(path):
+        for place, findings in _findings_by_place(snapshot, path).items():
+            if not told.has_looked_at(place):
+                told.replace(place, findings)
+        told.keep_shape(path)
     edited = [Ref(path)] if refs is None else [ref for ref in refs if ref.name]
     given = {view.id for view in views}
     relying = dict.fromkeys(id for ref in edited for id in notes_relying_on(notebook, ref))
@@ -72,18 +74,15 @@ def after_edit(snapshot: Snapshot, path: str, session: str = "") -> EditAdvice:
 
     Each is reported once per agent session.
     """
-    new: list[Finding] = []
-    for place, findings in _findings_by_place(snapshot, path).items():
-        known = ()
-        if session:
-            stored = snapshot.contents.cache.get(key := _key(snapshot, session, place))
-            known = unpack(stored) if stored else ()
-            _keep(snapshot, key, findings)
-        new += (finding for finding in findings if _identity(finding) not in known)
-    affected = notes_affected_by(notebook_of(snapshot), path) if new else []
+    told = ToldFindings(snapshot, session)
+    edited = told.edited_functions(path)
+    by_place = _findings_by_place(snapshot, path, edited, told.notes_at(path) if edited else set())
+    new = [each for place, findings in by_place.items() for each in told.replace(place, findings)]
+    told.keep_shape(path)
+    affected = notes_affected_by(notebook_of(snapshot), path, edited) if new else []
     return EditAdvice(
         findings=findings_with_changed_lines(snapshot, new),
-        to_verify=tuple(_to_verify(snapshot, path, session, new)),
+        to_verify=tuple(_to_verify(snapshot, path, told, new)),
         left_out=len(affected[_MOST_RELYING:]),
     )
 
@@ -101,14 +100,14 @@ def _guarded_by(notebook: Notebook, ref: Ref, placed: Sequence[Ref] | None) -> l
     return [note for note in notes if str(ref) in note.guards]
 
 
-def _to_verify(snapshot: Snapshot, path: str, session: str, new: Sequence[Finding]) -> list[str]:
+def _to_verify(
+    snapshot: Snapshot, path: str, told: ToldFindings, new: Sequence[Finding]
+) -> list[str]:
     """The notes that now await their guards, and those whose guards call what was edited."""
     notebook = notebook_of(snapshot)
     ids = [each.note for each in new if each.code == "guard-pending"]
     for note in notes_tested_through(notebook, path)[:_MOST_RELYING]:
-        key = _key(snapshot, session, f"{path}, {note.id}")
-        is_news = not session or snapshot.contents.cache.claim(key)
-        if is_news and notebook.verdict(note).state in ("fresh", "guarded"):
+        if told.claim(path, note.id) and notebook.verdict(note).state in ("fresh", "guarded"):
             ids.append(note.id)
     return list(dict.fromkeys(ids))
 
@@ -131,14 +130,26 @@ def _spans(text: str, passage: str) -> Iterator[range]:
         yield range(line, line + passage.count("\n") + 1)
 
 
-def _findings_by_place(snapshot: Snapshot, path: str) -> dict[str, list[Finding]]:
+def _findings_by_place(
+    snapshot: Snapshot,
+    path: str,
+    edited: Sequence[Ref] | None = None,
+    in_doubt: Set[str] = frozenset(),
+) -> dict[str, list[Finding]]:
     """The errors on a file, and on each noted folder or resource that its content is part of.
 
     They are kept apart because a session should hear of a folder once, not for each of its files.
+    If only some functions were `edited`, notes on the others are skipped, unless they are
+    `in_doubt` or rely on what changed.
     """
     notebook = notebook_of(snapshot)
     by_place: dict[str, list[Finding]] = {path: []}
-    for finding in check(snapshot, {path}, errors_only=True).findings:
+    affected = notes_affected_by(notebook, path, edited)
+    apart = {
+        n.id for n in notebook.near(path) if edited and is_on_other_functions(notebook, n, edited)
+    }
+    skipped = apart.difference(affected, in_doubt)
+    for finding in check(snapshot, {path}, errors_only=True, skipped=skipped).findings:
         if not notebook.code.ref(finding.ref).is_resource:
             by_place[path].append(finding)
     # These findings lie outside the file, so `check` gives them only for their notes' files.
@@ -152,7 +163,9 @@ def _findings_by_place(snapshot: Snapshot, path: str) -> dict[str, list[Finding]
         findings = by_place.get(notebook.code.ref(finding.ref).path)
         if findings is not None and finding not in by_place[path]:
             findings.append(finding)
-    elsewhere = (*_of_relying_notes(snapshot, path), *_of_guarded_notes(snapshot, path))
+    ids = dict.fromkeys((*affected[:_MOST_RELYING], *sorted(in_doubt)))
+    relying = [notebook.ledger.notes[id] for id in ids if id in notebook.ledger.notes]
+    elsewhere = (*_of_relying_notes(snapshot, relying), *_of_guarded_notes(snapshot, path))
     told = {(each.code, each.note, each.ref) for each in by_place[path]}
     for finding in guarded(snapshot, CheckReport(findings=elsewhere)).findings if elsewhere else ():
         if (finding.code, finding.note, finding.ref) not in told:
@@ -160,10 +173,9 @@ def _findings_by_place(snapshot: Snapshot, path: str) -> dict[str, list[Finding]
     return by_place
 
 
-def _of_relying_notes(snapshot: Snapshot, path: str) -> Iterator[Finding]:
+def _of_relying_notes(snapshot: Snapshot, notes: Sequence[Note]) -> Iterator[Finding]:
     notebook = notebook_of(snapshot)
-    for id in notes_affected_by(notebook, path)[:_MOST_RELYING]:
-        note = notebook.ledger.notes[id]
+    for note in notes:
         anchors = notebook.verdict(note).anchors
         affected = {anchor.ref for anchor in anchors if anchor.causes}
         for finding in note_findings.findings_about(snapshot, notebook, note):
@@ -197,16 +209,3 @@ def _depends_on_file(notebook: Notebook, note: Note, anchor: Ref, path: str) -> 
     if anchor.is_route:
         return used_at_review or path in route_files(notebook.files)
     return used_at_review or any(each.target == anchor for each in touches_in(notebook.files, path))
-
-
-def _keep(snapshot: Snapshot, key: str, findings: Sequence[Finding]) -> None:
-    snapshot.contents.cache.put([(key, pack(list(map(_identity, findings))))])
-
-
-def _key(snapshot: Snapshot, session: str, place: str) -> str:
-    return f"{digest_parts(ascii(session), ascii(snapshot.root / place))}:told"
-
-
-def _identity(finding: Finding) -> tuple[str, ...]:
-    """A key that identifies a finding. It leaves out the line, which any edit above it changes."""
-    return finding.code, finding.note, finding.ref, finding.path

@@ -65,6 +65,7 @@ class Notebook:
         self.code = AnchoredCode(snapshot.files)
         self.places = Places(self.lookup, self.code, snapshot.contents)
         self._verdicts: dict[str, Freshness] = {}
+        self._anchored: dict[str, list[tuple[Note, list[Ref]]]] = {}
 
     def note(self, id: str) -> Note:
         """The live note that an id, `note:ID` or the start of an id names."""
@@ -136,11 +137,11 @@ class Notebook:
     def governing(self, ref: Ref) -> list[NoteView]:
         """The notes on a ref, on what encloses it and on resources it touches, nearest first."""
         found = []
-        for note in self.near(ref.path):
-            around = [each for each in self.anchors(note) if self._encloses(each, ref)]
+        for note, anchors in self._anchored_near(ref.path):
+            around = [each for each in anchors if self._encloses(each, ref)]
             # To own a table is not to own the code that reads it.
             if not around and note.kind != "owner":
-                around = [each for each in self.anchors(note) if self._touches(ref, each)]
+                around = [each for each in anchors if self._touches(ref, each)]
             if around:
                 found.append((max(around, key=_depth), note))
         found.sort(key=lambda each: (-_depth(each[0]), each[1].kind != "invariant", each[1].id))
@@ -152,10 +153,8 @@ class Notebook:
         """The notes on code inside a ref."""
         return [
             self.view(note)
-            for note in self.near(ref.path)
-            if any(
-                not _is_same(each, ref) and self._encloses(ref, each) for each in self.anchors(note)
-            )
+            for note, anchors in self._anchored_near(ref.path)
+            if any(self._encloses(ref, each) and not _is_same(each, ref) for each in anchors)
         ]
 
     def near(self, path: str) -> list[Note]:
@@ -171,6 +170,12 @@ class Notebook:
 
     def ids_of_kind(self, kind: NoteKind) -> frozenset[str]:
         return self.lookup.ids("kind", (kind,))
+
+    def _anchored_near(self, path: str) -> list[tuple[Note, list[Ref]]]:
+        """Kept, since every hover in a file asks for it."""
+        if path not in self._anchored:
+            self._anchored[path] = [(note, self.anchors(note)) for note in self.near(path)]
+        return self._anchored[path]
 
     def _touches(self, ref: Ref, resource: Ref) -> bool:
         if resource.is_route:

@@ -17,9 +17,11 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.ids import digest_parts
 from truemap_graph.notes.lookup import Lookup, place_of
 from truemap_graph.refs import Ref
+from truemap_graph.store.cache.content_cache import pack, unpack
 
-_lost_when_saved: WeakKeyDictionary[Contents, dict[str, tuple[object, bool]]] = WeakKeyDictionary()
-"""For each workspace and ref, the stamp that its file had, and whether the ref was gone then."""
+_Lost = dict[str, tuple[str, bool]]
+"""By ref, the stamp that its file had, and whether the ref was gone then."""
+_lost_when_saved: WeakKeyDictionary[Contents, dict[str, _Lost]] = WeakKeyDictionary()
 
 
 class Places:
@@ -28,7 +30,10 @@ class Places:
         self._code = code
         self._files = code.files
         self._contents = contents
-        self._lost_when_saved = _lost_when_saved.setdefault(contents, {})
+        disk = self._files.disk
+        # A commit's files have other stamps than the work tree's.
+        self._lost_key = f"{digest_parts(ascii(disk.root))}:lost in {type(disk).__name__}"
+        self._has_looked = False
 
     def written_around(
         self, topic: Literal["anchor", "guard"], path: str
@@ -57,6 +62,10 @@ class Places:
             for (ref, landmarks), ids in self._lookup.rows("landmarks", place).items():
                 if (present is None or present.issuperset(landmarks)) and self._is_lost(ref):
                     yield from ids
+        if self._has_looked:
+            # The cache spares a short command reading hundreds of files.
+            self._has_looked = False
+            self._contents.cache.put([(self._lost_key, pack(self._lost().copy()))])
 
     def with_lost_anchors(self, suffixes: tuple[str, ...]) -> set[str]:
         """The notes with an anchor that is gone from a file with one of some suffixes."""
@@ -112,11 +121,16 @@ class Places:
         if path in files.overlays:
             # That spares a keystroke the fingerprints of the whole file.
             return not kind_of(files, self._code.ref(ref)) and look()
-        if not (stamp := files.listing.stamps.get(path)):
+        if not (stamp := files.listing.stamps.get(path)) or files.disk.is_sealed(path):
             return files.disk.memo(("is lost", ref), look)
-        version = (stamp, files.disk.sealed)
-        if self._lost_when_saved.get(ref, (None,))[0] != version:
-            # The cache spares a short command reading the file.
-            key = digest_parts(ascii((files.disk.root, ref, stamp, files.disk.is_sealed(path))))
-            self._lost_when_saved[ref] = (version, self._contents.derived(f"{key}:lost", look))
-        return self._lost_when_saved[ref][1]
+        lost = self._lost()
+        if lost.get(ref, ("",))[0] != stamp:
+            lost[ref], self._has_looked = (stamp, look()), True
+        return lost[ref][1]
+
+    def _lost(self) -> _Lost:
+        tables = _lost_when_saved.setdefault(self._contents, {})
+        if self._lost_key not in tables:
+            stored = self._contents.cache.get(self._lost_key)
+            tables[self._lost_key] = unpack(stored) if stored else {}
+        return tables[self._lost_key]

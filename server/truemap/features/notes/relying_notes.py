@@ -4,9 +4,10 @@ A helper may have thousands, so these functions give ids, and read no note. They
 as stored, since upgrading an old one may read a whole commit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from truemap.features.code.locate import definitions_of
+from truemap.features.notes.function_edits import overlaps
 from truemap.features.notes.notebook import Notebook
 from truemap_graph.notes.lookup import Reliance
 from truemap_graph.refs import Ref, folders_above
@@ -21,39 +22,50 @@ def notes_relying_on(notebook: Notebook, ref: Ref) -> list[str]:
             return False
         if ref.contains(place) or (dependency.watch == "code" and place.contains(ref)):
             return True
+        if dependency.watch != "field":
+            return False
         # A field is set in methods that do not have its name.
-        fragment = notebook.files.fragment(place, "field") if dependency.watch == "field" else None
+        fragment = files.memo(("field", place), files.fragment, place, "field")
         return any(
             each.line <= first <= each.end_line
             for first, _ in (fragment.lines if fragment else ())
             for each in definitions
         )
 
-    definitions = definitions_of(notebook.files, ref)
+    files = notebook.files
+    definitions = definitions_of(files, ref)
     anchors = notebook.places.written_around("anchor", ref.path)
     here = {id for anchor, id in anchors if ref.contains(anchor) or anchor.contains(ref)}
     return [id for id in _with_dependency(notebook, ref.path, is_affected) if id not in here]
 
 
-def notes_affected_by(notebook: Notebook, path: str) -> list[str]:
-    """The notes with a dependency in a file that is no longer as it was reviewed."""
+def notes_affected_by(
+    notebook: Notebook, path: str, edited: Sequence[Ref] | None = None
+) -> list[str]:
+    """The notes with a dependency in a file that is no longer as it was reviewed. Given the
+    `edited` functions, dependencies on the code of the others do not count."""
 
-    def search() -> list[str]:
-        return _with_dependency(
-            notebook, path, lambda each: notebook.code.has_changed(each.ref, each.record())
+    def has_changed(each: Reliance) -> bool:
+        is_apart = edited is not None and not overlaps(notebook.code.ref(each.ref), edited)
+        return not (is_apart and each.watch == "code") and notebook.code.has_changed(
+            each.ref, each.record()
         )
 
-    return notebook.files.memo(("notes affected by", path, notebook), search)
+    return _with_dependency(notebook, path, has_changed)
 
 
 def _with_dependency(notebook: Notebook, path: str, fits: Callable[[Reliance], bool]) -> list[str]:
-    starts = (path,) if Ref(path).is_folder else (f"{path}::", f"{path}#")
-    holders = {path, *folders_above(path)}
+    def in_path() -> list[tuple[Reliance, Sequence[str]]]:
+        starts = (path,) if Ref(path).is_folder else (f"{path}::", f"{path}#")
+        holders = {path, *folders_above(path)}
+        rows = notebook.lookup.rows_around("dependency", path)
+        every = ((Reliance._make(row), ids) for row, ids in rows)
+        return [(e, ids) for e, ids in every if e.ref.startswith(starts) or e.ref in holders]
+
     direct: set[str] = set()
     found: set[str] = set()
-    for row, ids in notebook.lookup.rows_around("dependency", path):
-        each = Reliance._make(row)
-        if (each.ref.startswith(starts) or each.ref in holders) and fits(each):
+    for each, ids in notebook.files.memo(("dependencies in", path, notebook.lookup), in_path):
+        if fits(each):
             found.update(ids)
             direct.update(() if each.is_indirect else ids)
     invariants = notebook.ids_of_kind("invariant")
