@@ -25,7 +25,7 @@ def notes_relying_on(notebook: Notebook, ref: Ref) -> list[str]:
         if dependency.watch != "field":
             return False
         # A field is set in methods that do not have its name.
-        fragment = files.memo(("field", place), files.fragment, place, "field")
+        fragment = files.memo(("fragment of a field", place), files.fragment, place, "field")
         return any(
             each.line <= first <= each.end_line
             for first, _ in (fragment.lines if fragment else ())
@@ -47,9 +47,9 @@ def notes_affected_by(
 
     def has_changed(each: Reliance) -> bool:
         is_apart = edited is not None and not overlaps(notebook.code.ref(each.ref), edited)
-        return not (is_apart and each.watch == "code") and notebook.code.has_changed(
-            each.ref, each.record()
-        )
+        if is_apart and each.watch == "code":
+            return False
+        return notebook.code.has_changed(each.ref, each.record())
 
     return _with_dependency(notebook, path, has_changed)
 
