@@ -1,5 +1,5 @@
-"""Finds names whatever their case and separators. The Linux kernel has millions of names, so they
-are searched as one text, not one by one."""
+"""Finds names whatever their case and separators. There may be a million, so they are searched as
+one text, not one by one."""
 
 import string
 from collections.abc import Iterator

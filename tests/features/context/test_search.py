@@ -1,5 +1,7 @@
 import pytest
 
+from truemap.features.context import word_search
+
 ACQUIRE = "src/shop/db/pool.py::Pool.acquire"
 
 
@@ -52,7 +54,7 @@ def test_a_mistake_is_named(shop, arguments, complaint):
     assert (run.status, complaint in run.err) == (2, True)
 
 
-def test_exact_names_prefixes_and_nearest_words(repo):
+def test_exact_names_prefixes_and_nearest_words(repo, monkeypatch):
     repo.write("""
 --- src/routing.rs
 pub enum AllowHeader { None }
@@ -88,3 +90,7 @@ function run() { run(); run(); }
     assert "Nearest words: Request" in repo.run("search", "rekuest").out
     assert not repo.json("search", "request", "--path", "tests")["nearest"]
     assert "only as a definition's name" in repo.run("search", "z").err
+
+    monkeypatch.setattr(word_search, "_MOST_LISTED_NAMES", 1)
+    for text in ("Allow header", "Request::headers()", "Q", "auth", "authenticateus"):
+        assert refs(repo, text)[0] == first[text]

@@ -198,8 +198,10 @@ class GraphIndex:
         """The last names of all definitions but those in large tables of constants."""
         return [leaf for (leaf,) in self._all("SELECT DISTINCT leaf FROM symbols ORDER BY leaf")]
 
-    def folded_leaf_names(self) -> FoldedNames:
-        """The same, to be searched."""
+    def folded_leaf_names(self, most: int) -> FoldedNames | None:
+        """The same, to be searched. None if there are more than `most` definitions."""
+        if self._all("SELECT 1 FROM symbols ORDER BY leaf LIMIT 1 OFFSET ?", most):
+            return None
         query = "SELECT CAST(group_concat(leaf, ?) AS BLOB)"
         query += " FROM (SELECT DISTINCT leaf FROM symbols ORDER BY leaf)"
         return FoldedNames(self._all(query, BETWEEN_NAMES)[0][0] or b"")

@@ -14,7 +14,7 @@ from truemap_graph.search.corpus import FILE_GROUPS
 from truemap_graph.search.folded_names import FoldedNames, folded
 from truemap_graph.search.results import Hit
 from truemap_graph.search.stop_words import ENGLISH_TERMS
-from truemap_graph.search.terms import BODY
+from truemap_graph.search.terms import BODY, NAMES
 from truemap_graph.search.tokenizer import LONGEST_WORD, terms_of
 from truemap_graph.store.cache.graph_index import GraphIndex
 from truemap_graph.store.cache.search_index import SearchIndex
@@ -29,6 +29,8 @@ _MOST_WORDS = 8
 _SHORTEST_PREFIX = 3
 _MOST_COMPLETIONS = 12
 _MOST_OFFERED = 5
+_MOST_LISTED_NAMES = 1_000_000
+"""Listing more, as the Linux kernel has, would double the time of a search."""
 _LEAST_LIKENESS = 72
 """Out of 100. One wrong letter in a word of four scores 75."""
 
@@ -41,12 +43,11 @@ def exact_names(index: GraphIndex, text: str) -> list[Hit]:
         return []
     *qualifiers, last = _QUALIFIER.split(text)
     whole, leaves = folded(text), {folded(text), folded(last), folded(text.split()[-1])}
-    # The names in large tables of constants are not listed, so their usual spellings are tried.
-    spellings = (last, last.upper(), "_".join(text.upper().split()))
-    listed = sorted(chain.from_iterable(map(_names(index).equal_to, leaves)))
+    names = _names(index)
+    listed = sorted(chain.from_iterable(map(names.equal_to, leaves))) if names else []
     found = [
         (path, definition)
-        for leaf in chain(listed, spellings)
+        for leaf in dict.fromkeys((*listed, *_usual_spellings(last), *_usual_spellings(text)))
         if folded(leaf) in leaves
         for path, definition in index.symbols_named(leaf)
         if folded(leaf) == whole or _is_qualified_as(path, definition, whole, bool(qualifiers))
@@ -85,8 +86,11 @@ def completions(index: GraphIndex, text: str) -> dict[str, list[str]]:
         term, prefix = terms_of(word)[-1], folded(word)
         if len(prefix) < _SHORTEST_PREFIX or term in ENGLISH_TERMS:
             continue
-        names = _names(index).containing(prefix)
-        longer = Counter(each for name in names for each in _completed_in(name, prefix))
+        if names := _names(index):
+            holders = names.containing(prefix)
+            longer = Counter(each for name in holders for each in _completed_in(name, prefix))
+        else:
+            longer = corpus.terms_starting_with(NAMES, prefix)
         if not _occurs(corpus, term):
             longer.update(corpus.terms_starting_with(BODY, prefix))
         del longer[term]
@@ -122,8 +126,14 @@ def _words(text: str) -> list[str]:
     return [word for word in words if terms_of(word)][:_MOST_WORDS]
 
 
-def _names(index: GraphIndex) -> FoldedNames:
-    return index.memo("folded names", index.folded_leaf_names)
+def _names(index: GraphIndex) -> FoldedNames | None:
+    return index.memo("folded names", lambda: index.folded_leaf_names(_MOST_LISTED_NAMES))
+
+
+def _usual_spellings(text: str) -> tuple[str, ...]:
+    """For the names that are not listed: those in large tables of constants, or in a huge tree."""
+    snake, pascal = "_".join(text.split()), "".join(map(str.capitalize, text.split()))
+    return text, snake.upper(), snake.lower(), pascal, pascal[:1].lower() + pascal[1:]
 
 
 def _is_qualified_as(path: str, definition: Definition, wanted: str, by_path: bool) -> bool:
