@@ -10,7 +10,7 @@ from lsp.strict_editor import ACQUIRE
 from robustness import unguarded
 from truemap.workspace import workers
 from truemap.workspace.files import fingerprint_tasks
-from truemap.workspace.index import update
+from truemap.workspace.index import changes
 from truemap_analyzers.parsing import syntax, trial_parse
 from truemap_graph.errors import UnreadableError
 
@@ -25,7 +25,7 @@ def test_a_crash_costs_one_file(shop, monkeypatch, pool_threshold):
     shop.write_bytes("job.rb", b"def work = 1\n" + CRASH)
     monkeypatch.setattr(workers, "POOL_THRESHOLD", pool_threshold)
     monkeypatch.setattr(unguarded.rules, "_without_huge_heredocs", bytes)
-    monkeypatch.setattr(update, "extract_files", partial(unguarded.run, update.extract_files))
+    monkeypatch.setattr(changes, "extract_files", partial(unguarded.run, changes.extract_files))
     monkeypatch.setattr(fingerprint_tasks, "fingerprint_files", unguarded.fingerprint)
     assert shop.json("index")["problems"] == [{"path": "job.rb", "reason": "it crashed the parser"}]
     assert shop.json("explain", ACQUIRE)["callers"]
