@@ -148,8 +148,10 @@ async def editor(sides, runs):
     await asyncio.gather(*(at_rest(side.family) for side in sides))
     for side in in_turn(sides, runs):
         trial, hovers, edits = side.trial, [], []
-        for _ in range(HOVERS_PER_RUN):
-            hovers.append(await trial.hover())
+        while len(hovers) < HOVERS_PER_RUN:
+            seconds = await trial.hover()
+            # Most names in a file are local, and an empty answer costs next to nothing.
+            hovers += [seconds] if trial.shown else []
         for _ in range(EDITS_PER_RUN):
             await trial.edit()
             started = time.perf_counter()
