@@ -1,15 +1,11 @@
 """Finds names whatever their case and separators. There may be a million, so they are searched as
 one text, not one by one."""
 
-import string
 from collections.abc import Iterator
 
 BETWEEN_NAMES = "\x1e"
 
-_SEPARATORS = "_- .:#"
-_WITHOUT_SEPARATORS = str.maketrans("", "", _SEPARATORS)
-_LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
-_BETWEEN = BETWEEN_NAMES.encode()
+_WITHOUT_SEPARATORS = str.maketrans("", "", "_- .:#")
 
 
 def folded(name: str) -> str:
@@ -18,27 +14,20 @@ def folded(name: str) -> str:
 
 
 class FoldedNames:
-    def __init__(self, joined: bytes) -> None:
-        """`joined` has the names in UTF-8, with `BETWEEN_NAMES` between them."""
-        joined = b"".join((_BETWEEN, joined, _BETWEEN))
-        self._names = joined.split(_BETWEEN)
-        self._folded = joined.translate(_LOWER_CASE, _SEPARATORS.encode())
+    def __init__(self, joined: str) -> None:
+        """`joined` has the names, with `BETWEEN_NAMES` between them."""
+        joined = f"{BETWEEN_NAMES}{joined}{BETWEEN_NAMES}"
+        self._names = joined.split(BETWEEN_NAMES)
+        self._folded = folded(joined)
 
     def containing(self, part: str) -> Iterator[str]:
         """The names that have some folded text, in their order."""
-        return self._find(part, part.encode(errors="replace"))
+        number = counted = at = 0
+        while (at := self._folded.find(part, at) + 1) > 0:
+            number += self._folded.count(BETWEEN_NAMES, counted, at)
+            yield self._names[number]
+            counted, at = at, self._folded.find(BETWEEN_NAMES, at)
 
     def equal_to(self, name: str) -> Iterator[str]:
-        found = self._find(name, _BETWEEN + name.encode(errors="replace") + _BETWEEN)
+        found = self.containing(f"{BETWEEN_NAMES}{name}{BETWEEN_NAMES}")
         return (each for each in found if folded(each) == name)
-
-    def _find(self, part: str, needle: bytes) -> Iterator[str]:
-        if not part.isascii():
-            others = (each.decode() for each in self._names if not each.isascii())
-            yield from (each for each in others if part in folded(each))
-            return
-        number = counted = at = 0
-        while (at := self._folded.find(needle, at) + 1) > 0:
-            number += self._folded.count(_BETWEEN, counted, at)
-            yield self._names[number].decode()
-            counted, at = at, self._folded.find(_BETWEEN, at)

@@ -202,9 +202,9 @@ class GraphIndex:
         """The same, to be searched. None if there are more than `most` definitions."""
         if self._all("SELECT 1 FROM symbols ORDER BY leaf LIMIT 1 OFFSET ?", most):
             return None
-        query = "SELECT CAST(group_concat(leaf, ?) AS BLOB)"
-        query += " FROM (SELECT DISTINCT leaf FROM symbols ORDER BY leaf)"
-        return FoldedNames(self._all(query, BETWEEN_NAMES)[0][0] or b"")
+        names = "SELECT DISTINCT leaf FROM symbols ORDER BY leaf"
+        query = f"SELECT group_concat(leaf, ?) FROM ({names})"
+        return FoldedNames(self._all(query, BETWEEN_NAMES)[0][0] or "")
 
     def edges_into(self, ref: Ref, kinds: Iterable[str] = (), limit: int = -1) -> list[EdgeRow]:
         """The edges that end at a ref or anywhere inside it. Those of shallow files are resolved

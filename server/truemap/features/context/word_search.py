@@ -102,7 +102,8 @@ def nearest_words(snapshot: Snapshot, text: str) -> list[str]:
     """Words and names of the repository that are spelled like a text's unknown words."""
     from rapidfuzz import fuzz, process
 
-    corpus, names = SearchIndex(snapshot.index.connection), snapshot.index.leaf_names()
+    index = snapshot.index
+    corpus, names = SearchIndex(index.connection), index.memo("leaf names", index.leaf_names)
     in_names = {word.lower() for name in names for word in _WORD_IN_A_NAME.findall(name)}
     offers: list[list[str]] = []
     for word in _words(text):

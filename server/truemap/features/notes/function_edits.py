@@ -27,6 +27,10 @@ class FileShape(NamedTuple):
 
     @classmethod
     def of(cls, files: FileSet, path: str) -> "FileShape":
+        return files.memo(("file shape", path), cls._read, files, path)
+
+    @classmethod
+    def _read(cls, files: FileSet, path: str) -> "FileShape":
         try:
             lines = files.unmasked.content(path).source.split(b"\n")
         except UnreadableError:
@@ -54,8 +58,9 @@ class FileShape(NamedTuple):
         ]
 
 
-def overlaps(ref: Ref, functions: Sequence[Ref]) -> bool:
-    return any(ref.contains(each) or each.contains(ref) for each in functions)
+def overlaps(ref: Ref, others: Sequence[Ref]) -> bool:
+    """Whether a ref is, holds or lies in one of some others."""
+    return any(ref.contains(each) or each.contains(ref) for each in others)
 
 
 def is_on_other_functions(notebook: Notebook, note: Note, edited: Sequence[Ref]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from truemap.features.notes.function_edits import overlaps
 from truemap.features.notes.notebook import Notebook
 from truemap_graph.documents.notes import Note
 from truemap_graph.notes.lookup import Reliance
@@ -10,15 +11,10 @@ from truemap_graph.refs import Ref
 
 def notes_guarded_by(notebook: Notebook, ref: Ref) -> list[Note]:
     """The notes whose guard is, holds or lies in some code, or runs it as set-up or a helper."""
-
-    def overlaps(place: Ref) -> bool:
-        return ref.contains(place) or place.contains(ref)
-
-    found = {
-        id for guard, id in notebook.places.written_around("guard", ref.path) if overlaps(guard)
-    }
+    guards = notebook.places.written_around("guard", ref.path)
+    found = {id for guard, id in guards if overlaps(guard, [ref])}
     for each, ids in _used_by_guards(notebook, ref.path):
-        if each.essential and overlaps(notebook.code.ref(each.ref)):
+        if each.essential and overlaps(notebook.code.ref(each.ref), [ref]):
             found.update(ids)
     return [note for note in notebook.notes_among(found) if note.guards]
 

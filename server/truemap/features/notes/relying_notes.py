@@ -35,7 +35,7 @@ def notes_relying_on(notebook: Notebook, ref: Ref) -> list[str]:
     files = notebook.files
     definitions = definitions_of(files, ref)
     anchors = notebook.places.written_around("anchor", ref.path)
-    here = {id for anchor, id in anchors if ref.contains(anchor) or anchor.contains(ref)}
+    here = {id for anchor, id in anchors if overlaps(anchor, [ref])}
     return [id for id in _with_dependency(notebook, ref.path, is_affected) if id not in here]
 
 
@@ -51,7 +51,8 @@ def notes_affected_by(
             return False
         return notebook.code.has_changed(each.ref, each.record())
 
-    return _with_dependency(notebook, path, has_changed)
+    key = ("notes affected by", path, notebook, None if edited is None else tuple(edited))
+    return notebook.files.memo(key, _with_dependency, notebook, path, has_changed)
 
 
 def _with_dependency(notebook: Notebook, path: str, fits: Callable[[Reliance], bool]) -> list[str]:
