@@ -1,6 +1,5 @@
 """Finds the language of a file."""
 
-import re
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -9,9 +8,10 @@ from posixpath import splitext
 from truemap_analyzers import languages
 from truemap_analyzers.language import Language
 from truemap_analyzers.layout.file_kinds import is_program_text
+from truemap_graph.lazy_patterns import lazy_pattern
 
 _SCRIPT_SUFFIXES = ("", ".cgi", ".fcgi", ".wsgi", ".command")
-_SHEBANG = re.compile(
+_SHEBANG = lazy_pattern(
     # `env` may come with options and variables, and a launcher such as `uv run` or `npx` too.
     rb"#![ \t]*(?:\S*/)?(?:(?:env|npx|(?:poetry|pipenv|pdm) +run|bundle +exec)[ \t]+"
     rb"(?:(?:-\S+|\w+=\S*)[ \t]+)*)*(?:\S*/)?([a-z-]+)[\d.]*(?!\S)"

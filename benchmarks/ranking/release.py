@@ -1,5 +1,6 @@
 """Gets packets from another installed Truemap, such as the last release, to compare with."""
 
+import json
 import os
 import subprocess
 from hashlib import sha256
@@ -19,7 +20,7 @@ class Release:
         self._project = self._scratch = None
 
     def answer(self, task, root):
-        return answer_of(Packet.model_validate_json(self._packet(task, root)))
+        return answer_of(Packet.model_validate(json.loads(self._packet(task, root))))
 
     def _packet(self, task, root):
         if not self._saved:

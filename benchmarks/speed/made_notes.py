@@ -22,7 +22,7 @@ from truemap_graph.documents.notes import Note, Patch, Receipt
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes import review
 from truemap_graph.notes.text_formats import format_note, format_receipt
-from truemap_graph.store.committed.project import NOTES, RECEIPTS, path_of
+from truemap_graph.store.committed.layout import NOTES, RECEIPTS, path_of
 
 from .processes import git
 

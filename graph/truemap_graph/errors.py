@@ -18,3 +18,11 @@ class DocumentChangedError(TruemapError):
 
 class UnreadableError(TruemapError):
     """A file cannot be read or parsed. The message is the reason, without the path."""
+
+
+class FormatError(TruemapError):
+    """A file is not the document that it should be."""
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line

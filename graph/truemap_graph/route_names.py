@@ -2,13 +2,15 @@
 
 import re
 
+from truemap_graph.lazy_patterns import lazy_pattern
+
 PREFIX = "route:"
 ANY_METHOD = "ANY"
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 UNKNOWN_PREFIX = "..."
 """Starts the path of a route that is mounted under a prefix that Truemap could not work out."""
 
-PARAMETER = re.compile(
+PARAMETER = lazy_pattern(
     r"""
       \{ \*? (?P<braced>[\w-]*) (?: \.\.\. | : (?: [^{}] | \{[^{}]*\} )* )? \}  # {id} {id:int}
     | < (?: [^<>:/]+ : )? (?P<angled>\w+) >                                     # <int:id>

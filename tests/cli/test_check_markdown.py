@@ -9,14 +9,9 @@ from cmarkgfm.cmark import Options
 
 from truemap.cli.check_markdown import MOST_BYTES, as_markdown
 from truemap.features.explain import FollowUp, OwnerToAsk
-from truemap_graph.documents.explanation import Impact
-from truemap_graph.documents.findings import (
-    CheckReport,
-    Finding,
-    GuardOutcome,
-    NoteOutcome,
-    VouchedNote,
-)
+from truemap_graph.documents.findings import CheckReport, Finding, GuardOutcome, NoteOutcome
+from truemap_graph.documents.impact import Impact
+from truemap_graph.documents.vouched import VouchedNote
 
 MARKUP = "EVIL <img src=x> [a](http://a.example) www.a.example @team #1 :tada: **b** | $x$ \x1b[2J"
 OWN_TAGS = {"page", "h2", "h3", "p", "ul", "li", "strong", "code", "pre"}

@@ -16,7 +16,8 @@ from pydantic import ValidationError
 from pydantic_sarif.model import StaticAnalysisResultsFormatSarifVersion210JsonSchema as Sarif
 
 from truemap.cli.check_formats import as_annotations
-from truemap_graph.documents.findings import MEANINGS, CheckReport, Code, VouchedNote
+from truemap_graph.documents.findings import MEANINGS, CheckReport, Code
+from truemap_graph.documents.vouched import VouchedNote
 
 PROJECT = Path(__file__).parents[2]
 PAGE = (PROJECT / "docs/how-to/ci.md").read_text()

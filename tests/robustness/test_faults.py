@@ -10,7 +10,7 @@ import pytest
 from truemap.features.review import decisions
 from truemap_graph.errors import TruemapError
 from truemap_graph.store.committed import project
-from truemap_graph.store.committed.journal import JOURNAL
+from truemap_graph.store.committed.layout import JOURNAL
 from truemap_graph.store.files import write_atomically
 
 SEVERAL_WRITES = "share (accept|export|withdraw)|accept PATCHES|suggest --dismiss"

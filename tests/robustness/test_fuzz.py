@@ -18,10 +18,9 @@ from truemap.workspace.workspace import Workspace
 from truemap_analyzers.layout.codeowners import code_owners
 from truemap_analyzers.parsing.source import normalise
 from truemap_analyzers.registry import language_of
-from truemap_graph.errors import TruemapError, UnreadableError
+from truemap_graph.errors import FormatError, TruemapError, UnreadableError
 from truemap_graph.notes import text_formats
 from truemap_graph.notes.bundles import format_bundle, parse_bundle
-from truemap_graph.notes.text_formats import FormatError
 from truemap_graph.refs import recorded_ref
 from truemap_graph.search.task import read_task
 
@@ -180,7 +179,7 @@ def test_a_task_is_only_text(shop):
     def read(text):
         read_task(text)
         if text.strip():
-            workspace.query(search, text).model_dump_json()
+            workspace.query(search, text).pack()
 
     assert outcomes(read, typed(mutants(TASK)), ())[0]
 

@@ -9,17 +9,18 @@ from collections.abc import Iterator
 
 from truemap_analyzers.language import Repository
 from truemap_graph.facts import FileFacts, Flow
+from truemap_graph.lazy_patterns import lazy_pattern
 
 SUFFIXES = (".sql", ".sh", ".bash", "dockerfile", "containerfile", ".yml", ".yaml")
 
-_SETTINGS_MODULE = re.compile(r"(?:^|/|global_)settings(?:/\w+)?\.py$")
-_ENVIRONMENT_BLOCK = re.compile(r"(?m)^( *)(?:env|environment): *\n(?:\1[- ].*\n?|\n)+")
-_ENTRY = re.compile(
+_SETTINGS_MODULE = lazy_pattern(r"(?:^|/|global_)settings(?:/\w+)?\.py$")
+_ENVIRONMENT_BLOCK = lazy_pattern(r"(?m)^( *)(?:env|environment): *\n(?:\1[- ].*\n?|\n)+")
+_ENTRY = lazy_pattern(
     r"""(?m)^ *(?:- +(?:name: +["']?|["']?(?=\w+=))| (?=\w+:))([A-Z_][A-Z\d_]*)(?=[=:"']|$)"""
 )
-_EXPORTED = re.compile(r"(?m)^[ \t]*export +([A-Za-z_]\w*)=")
-_ENV_INSTRUCTION = re.compile(r"(?m)^[ \t]*ENV[ \t]+(?:.*\\\n)*.*")
-_ASSIGNED = re.compile(r""""[^"]*"|'[^']*'|(?:(?<=ENV )|(?<=\s)(?=\w+=))([A-Za-z_]\w*)""")
+_EXPORTED = lazy_pattern(r"(?m)^[ \t]*export +([A-Za-z_]\w*)=")
+_ENV_INSTRUCTION = lazy_pattern(r"(?m)^[ \t]*ENV[ \t]+(?:.*\\\n)*.*")
+_ASSIGNED = lazy_pattern(r""""[^"]*"|'[^']*'|(?:(?<=ENV )|(?<=\s)(?=\w+=))([A-Za-z_]\w*)""")
 
 
 def declared_flows(path: str, facts: FileFacts, repository: Repository) -> Iterator[Flow]:

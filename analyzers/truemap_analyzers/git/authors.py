@@ -1,11 +1,11 @@
 """Infers from git history the main authors of each file and folder."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from truemap_analyzers.git.log import Commit, under_present_names
 from truemap_analyzers.git.runner import Git
+from truemap_graph.lazy_patterns import lazy_pattern
 from truemap_graph.refs import folders_above
 
 MOST_COMMITS = 2000
@@ -56,7 +56,7 @@ _YEAR = 365 * 24 * 3600
 _SWEEPING = 20
 """A commit that edits more files than this is spread thin over them."""
 _MOST_NAMED = 3
-_BOT = re.compile(
+_BOT = lazy_pattern(
     r"(?i)\[bot\]|(^|[\s<._+-])(ro)?bot(\d*@| <|[._-])|\b(dependabot|renovate(bot)?|greenkeeper"
     r"|github[- ]actions?|pre-commit-ci|imgbot|mergify|semantic-release|travis[- ]ci)\b"
     r"|^(bors|jenkins|weblate|transifex) <|\+(copilot|claude)@|(?-i:[a-z]Bot <)"

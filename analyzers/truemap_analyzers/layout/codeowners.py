@@ -6,6 +6,8 @@ from fnmatch import translate
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
+from truemap_graph.lazy_patterns import lazy_pattern
+
 T = TypeVar("T")
 
 
@@ -62,10 +64,10 @@ _GITHUB_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _GITLAB_PLACES = ("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _LONGEST_GLOB = 1000
 """No file's name is near this, and `fnmatch` can take quadratic time."""
-_PATTERN = re.compile(r"(?>(?:\\.|\S)+)")
-_SECTION = re.compile(r"\^?\[([^\]]*)\](?:\[[^\]]*\])?(?=\s|$)")
-_GITHUB_OWNER = re.compile(r"@[\w.-]+(/[\w.-]+)?|[^@\s]+@[^@\s]+")
-_GITLAB_OWNER = re.compile(r"(?<![\w@.+-])(?:@@?\w[\w./-]*|[\w.+-]++@\w[\w.-]*)")
+_PATTERN = lazy_pattern(r"(?>(?:\\.|\S)+)")
+_SECTION = lazy_pattern(r"\^?\[([^\]]*)\](?:\[[^\]]*\])?(?=\s|$)")
+_GITHUB_OWNER = lazy_pattern(r"@[\w.-]+(/[\w.-]+)?|[^@\s]+@[^@\s]+")
+_GITLAB_OWNER = lazy_pattern(r"(?<![\w@.+-])(?:@@?\w[\w./-]*|[\w.+-]++@\w[\w.-]*)")
 
 
 def _read(repository: Files) -> list[list[_Rule]]:

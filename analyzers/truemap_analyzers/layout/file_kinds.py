@@ -9,6 +9,8 @@ import re
 from functools import lru_cache
 from posixpath import splitext
 
+from truemap_graph.lazy_patterns import lazy_pattern
+
 FILE_KINDS = (
     *("source", "test", "example", "docs", "schema"),
     *("prompt", "config", "generated", "vendored", "data"),
@@ -211,54 +213,56 @@ _PROMPTS = _words("prompts .prompts .claude")
 _SCHEMA_FOLDERS = _words("schema schemas proto protos migrations")
 _TRANSLATIONS = _words("locale locales translations i18n l10n")
 
-_TEST_PROJECT = re.compile(r"\.(Unit|Integration|Functional)?Tests?$|(?<!ab)[-_]tests$")
-_TEST_SET = re.compile(
+_TEST_PROJECT = lazy_pattern(r"\.(Unit|Integration|Functional)?Tests?$|(?<!ab)[-_]tests$")
+_TEST_SET = lazy_pattern(
     r"(test|testFixtures|(android|common|functional|integration|ios|js|jvm|native|unit)\w*Test)$"
 )
-_TEST_NAME = re.compile(
+_TEST_NAME = lazy_pattern(
     r"^test_.*\.(py|c|cc|cpp)$|^tests\.(py|rs)$|_test\.(py|go|rb|c|cc|cpp|cxx|exs|dart|[jt]s)$"
     r"|_unittest\.(cc|cpp)$|_spec\.rb$|\.(test|spec|test-d|cy|e2e-spec)\.[cm]?[jt]sx?$"
 )
-_PRODUCT_TEST_NAME = re.compile(r"/(lib|include)/.*/test_\w*\.\w+$|/commands/\w+\.py$")
-_ROUTE_NAMED_TEST = re.compile(
+_PRODUCT_TEST_NAME = lazy_pattern(r"/(lib|include)/.*/test_\w*\.\w+$|/commands/\w+\.py$")
+_ROUTE_NAMED_TEST = lazy_pattern(
     r"(?:^|/)(?:app|routes)/(?:[^_/][^/]*/)+"
     r"(?:(?:page|route)\.[jt]sx?|(?:layout|loading|error)\.[jt]sx|\+[^/]*)$"
     r"|(?:^|/)pages/(?:api/)?tests?/.*\.(?:[jt]sx?|vue|astro)$"
 )
 """In Next.js, SvelteKit and Nuxt, a folder is part of a URL: `app/test/page.tsx` serves `/test`."""
-_LIKELY_TEST_NAME = re.compile(
+_LIKELY_TEST_NAME = lazy_pattern(
     r"(Tests?|IT|Spec|Specs|Facts|Cest)\.(java|kt|scala|groovy|cs|php|swift)$"
     r"|^Test[A-Z]\w*\.(java|kt)$|^tests?(_\w*)?\.(py|rb|sh|lua)$|_tests\.(py|rs)$|^main\.rs$"
 )
-_SUPPORT_NAME = re.compile(r"(?i)helper|util|setup|teardown|fixture|mock|\.config\.|\.d\.ts$")
-_EXAMPLE_NAME = re.compile(r"\.(stories|example)\.[cm]?[jt]sx?$")
-_GENERATED_NAME = re.compile(
+_SUPPORT_NAME = lazy_pattern(r"(?i)helper|util|setup|teardown|fixture|mock|\.config\.|\.d\.ts$")
+_EXAMPLE_NAME = lazy_pattern(r"\.(stories|example)\.[cm]?[jt]sx?$")
+_GENERATED_NAME = lazy_pattern(
     r"_pb2(_grpc)?\.pyi?$|\.pb(\.gw)?\.(go|cc|h)$|_pb\.(rb|js|ts|d\.ts)$|^zz_generated"
     r"|^truemap-map\.html$"
     r"|[._](generated|gen)\.(go|rs|[jt]sx?|cs|h|c|cpp)$|\.(g|g\.i|[Dd]esigner)\.cs$"
     r"|\.min\.(js|css)$|\.(js|css)\.map$|\.lock$|\.lockfile$|^gradlew(\.bat)?$|^mvnw(\.cmd)?$"
     r"|^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|go\.work\.sum)$"
 )
-_CONFIG_CODE_NAME = re.compile(
+_CONFIG_CODE_NAME = lazy_pattern(
     r"\.(config|conf)\.[cm]?[jt]s$|^\.\w+rc\.[cm]?js$|\.gradle\.kts$"
     r"|^(noxfile\.py|[Gg]runtfile\.js|gulpfile\.js)$"
 )
-_TOOL_NAME = re.compile(
+_TOOL_NAME = lazy_pattern(
     r"(babel|build|cypress|eslint|jest|metro|next|playwright|postcss|prettier|rollup|settings"
     r"|tailwind|vite|vitest|webpack)?\."
 )
-_CONFIG_NAME = re.compile(
+_CONFIG_NAME = lazy_pattern(
     r"^\.|^(Dockerfile|Containerfile|[jt]sconfig|requirements)(\b|_)(?!.*\.(md|rst)$)"
     r"|^(Makefile|GNUmakefile|[Jj]ustfile|Gemfile|Rakefile|Procfile|Jenkinsfile|Pipfile|CODEOWNERS"
     r"|BUILD|WORKSPACE|MANIFEST\.in|CMakeLists\.txt|meson\.build|go\.mod|go\.work|pom\.xml"
     r"|(package|composer|deno|biome|turbo|nx|lerna|renovate|global)\.json|appsettings.*\.json"
     r"|phpunit\.xml.*)$"
 )
-_SCHEMA_NAME = re.compile(r"(^|\.)schema\.(json|ya?ml|sql)$|^(openapi|swagger)\b.*\.(json|ya?ml)$")
-_PROMPT_NAME = re.compile(
+_SCHEMA_NAME = lazy_pattern(
+    r"(^|\.)schema\.(json|ya?ml|sql)$|^(openapi|swagger)\b.*\.(json|ya?ml)$"
+)
+_PROMPT_NAME = lazy_pattern(
     r"^(AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)\.md$|^\.(cursor|windsurf|cline)rules$"
     r"|\.(mdc|prompt|prompty)$|\.(prompt|instructions)\.\w+$"
 )
-_DOCS_NAME = re.compile(
+_DOCS_NAME = lazy_pattern(
     r"(?i)^(licen[cs]e|copying|notice|authors|contributing|change(s|log)|history|news|install)(\b|_)"
 )

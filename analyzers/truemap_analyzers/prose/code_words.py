@@ -3,6 +3,7 @@
 import re
 
 from truemap_analyzers.registry import language_of
+from truemap_graph.lazy_patterns import lazy_pattern
 
 
 def is_code(path: str) -> bool:
@@ -36,13 +37,13 @@ def declared_words(source: bytes) -> set[bytes]:
     return {keyed or bare for keyed, bare in _DECLARED.findall(b"\n" + source)}
 
 
-_OTHER_CODE = re.compile(r"\.(swift|scala|lua|sh|pyx|vue|svelte|proto|sql|toml)$")
-_NOT_IN_A_SLUG = re.compile(r"\]\([^)]*\)|\]\[[^\]]*\]|\{#.*\}|</?\w+ [^>]*>|</\w+>|[\W_]")
-_TITLE = re.compile(r"(?m)^[ >]*#{1,6} (.+)|^(\w.*)\n(?:===|---)|<h[1-6]>(.+)")
-_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{ ?#)([\w.:-]+)""")
+_OTHER_CODE = lazy_pattern(r"\.(swift|scala|lua|sh|pyx|vue|svelte|proto|sql|toml)$")
+_NOT_IN_A_SLUG = lazy_pattern(r"\]\([^)]*\)|\]\[[^\]]*\]|\{#.*\}|</?\w+ [^>]*>|</\w+>|[\W_]")
+_TITLE = lazy_pattern(r"(?m)^[ >]*#{1,6} (.+)|^(\w.*)\n(?:===|---)|<h[1-6]>(.+)")
+_ANCHOR = lazy_pattern(r"""(?:\b(?:id|name)=["']?|\{ ?#)([\w.:-]+)""")
 _WORD_BYTES = bytes(each if re.match(rb"\w", bytes([each])) else 32 for each in range(256))
-_COMMENT_LINE = re.compile(rb"\n[ \t]*+(?://|/\*|\* |# |#:).*")
-_DECLARED = re.compile(
+_COMMENT_LINE = lazy_pattern(rb"\n[ \t]*+(?://|/\*|\* |# |#:).*")
+_DECLARED = lazy_pattern(
     rb"\n[ \t]*+(?:\w++(?:\(\w++\))? ){0,4}?(?:"
     rb"(?:def|class|fn|func(?: \([^)\n]*\))?|function\*?|struct|enum|trait|type|interface|const"
     rb"|static|var|mod|namespace|macro_rules!) (?!fn |enum |class |mut |async )(\w+)"

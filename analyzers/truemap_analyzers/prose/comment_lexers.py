@@ -2,6 +2,8 @@
 
 import re
 
+from truemap_graph.lazy_patterns import lazy_pattern
+
 
 def lexer_for(path: str) -> re.Pattern[str]:
     """A pattern that matches a file's comments and strings, and no other code.
@@ -17,7 +19,7 @@ def lexer_for(path: str) -> re.Pattern[str]:
 def _lexer(comments: str, *others: str) -> re.Pattern[str]:
     # Looking ahead for a first character lets the search pass over plain code quickly.
     choices = "|".join((f"(?P<comment>{comments})", *others))
-    return re.compile(rf"""(?=[/#"'`=<\\])(?:{choices})""", re.DOTALL)
+    return lazy_pattern(rf"""(?=[/#"'`=<\\])(?:{choices})""", re.DOTALL)
 
 
 # What is never closed runs to the end of its line or file, so that no text is searched twice.
@@ -38,7 +40,7 @@ _LEXERS = {
         _SLASHES, r'(?<=r)(?P<n>#*)".*?(?:"(?P=n)|\Z)', r'"(?>(?:\\.|[^"\\])*)"', r"'\\?.'"
     ),
 }
-_IS_SLASHED = re.compile(
+_IS_SLASHED = lazy_pattern(
     r"(?i)\.(?:[cm]?[jt]sx?|go|java|kts?|cs|[ch](?:c|h|pp|xx|\+\+)?|in[lo]|[it]pp|cuh?|swift"
     r"|scala|dart|proto|gradle|s?css|less|jsonc|vue|svelte|astro|mm?)$"
 )

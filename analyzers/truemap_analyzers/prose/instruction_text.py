@@ -2,6 +2,8 @@
 
 import re
 
+from truemap_graph.lazy_patterns import lazy_pattern
+
 GUIDANCE_OPENING, GUIDANCE_CLOSING = "<!-- truemap -->", "<!-- /truemap -->"
 """The markers around the paragraph that `truemap setup` adds."""
 
@@ -29,21 +31,21 @@ def imports_in(text: str) -> list[str]:
 
 _FENCE = r"^[ \t]*(?P<fence>```+|~~~+)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)"
 _FRONT_MATTER = r"\A---[ \t]*\n(?:.*\n){0,500}?---[ \t]*$"
-_ASIDE = re.compile(
+_ASIDE = lazy_pattern(
     rf"{_FRONT_MATTER}|{_FENCE}|^{GUIDANCE_OPENING}(?s:.{{0,4000}}?){GUIDANCE_CLOSING}"
     r"|^[ \t]*<!--(?s:.*?)(?:-->|\Z)",
     re.MULTILINE,
 )
-_CODE = re.compile(rf"{_FENCE}|`[^`\n]*`", re.MULTILINE)
-_IMPORT = re.compile(r"(?<!\S)@((?:\\ |[^\s\\])+)")
-_IMPORT_LINE = re.compile(r"^(?:[-*] )?@[\w./~-]+\.(?:md|mdc|txt)[ \t]*$", re.MULTILINE)
-_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+_CODE = lazy_pattern(rf"{_FENCE}|`[^`\n]*`", re.MULTILINE)
+_IMPORT = lazy_pattern(r"(?<!\S)@((?:\\ |[^\s\\])+)")
+_IMPORT_LINE = lazy_pattern(r"^(?:[-*] )?@[\w./~-]+\.(?:md|mdc|txt)[ \t]*$", re.MULTILINE)
+_HEADING = lazy_pattern(r"^#{1,6} .*", re.MULTILINE)
 _FILE_NAME = r"(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)\.md"
-_TITLE = re.compile(rf"\A\n*# {_FILE_NAME}[ \t]*$", re.MULTILINE)
+_TITLE = lazy_pattern(rf"\A\n*# {_FILE_NAME}[ \t]*$", re.MULTILINE)
 # Claude Code's `/init` opens every file with this.
-_STOCK_OPENING = re.compile(r"This file provides guidance to .{1,80} in this repository\.")
-_POINTER = re.compile(rf"(?:\[[^\]\n]*\]\()?[\w./@-]*{_FILE_NAME}")
-_POINTING_WORD = re.compile(
+_STOCK_OPENING = lazy_pattern(r"This file provides guidance to .{1,80} in this repository\.")
+_POINTER = lazy_pattern(rf"(?:\[[^\]\n]*\]\()?[\w./@-]*{_FILE_NAME}")
+_POINTING_WORD = lazy_pattern(
     r"\b(?:see|read|follow|refer|please|to|the|for|all|and|are|in|live|this|file|root|project"
     r"|repo(?:sitory)?|agents?|ai|coding|instructions|guid(?:ance|elines)|rules|conventions)\b",
     re.IGNORECASE,

@@ -1,12 +1,12 @@
 """Says from its path what kind of prose page a file is."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from posixpath import splitext
 
 from truemap_analyzers.language import Repository
 from truemap_analyzers.layout.file_kinds import file_kind, is_program_text
+from truemap_graph.lazy_patterns import lazy_pattern
 from truemap_graph.refs import folders_above
 
 
@@ -47,12 +47,12 @@ def is_rst(path: str, repository: Repository) -> bool:
 _SUFFIXES = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".txt")
 _ENDINGS = (*_SUFFIXES, "readme", "contributing", "hacking", "rules", "hints")
 """How the path of any page ends. It spares most paths the patterns below."""
-_PLAIN_PAGE = re.compile(r"(?i)(^|/)(readme|contributing|hacking)(\.txt)?$")
-_RULES = re.compile(r"(^|/)\.(cursor|windsurf|cline|roo|goose)?(rules|hints)$")
-_DECISION = re.compile(
+_PLAIN_PAGE = lazy_pattern(r"(?i)(^|/)(readme|contributing|hacking)(\.txt)?$")
+_RULES = lazy_pattern(r"(^|/)\.(cursor|windsurf|cline|roo|goose)?(rules|hints)$")
+_DECISION = lazy_pattern(
     r"(^|/)(adrs?|decisions?|[\w-]*decision[-_](records?|log))(/|\.\w+$)|(^|/)adr[-_]?\d"
 )
-_HISTORY = re.compile(
+_HISTORY = lazy_pattern(
     r"(^|[/_.-])(change[-_]?logs?|changes|changesets?|history|news|releases|release[-_]?notes?"
     r"|whats[-_]?new|upgrad(e|ing)|migrat(e|ion|ing)|deprecat(ed|ions?)|blog|_?posts|archived?"
     r"|rfcs?|proposals|versioned[-_]docs|newsfragments|postmortems?|([a-z]ep|rfc)[-_]?\d+)"
@@ -62,10 +62,10 @@ _HISTORY = re.compile(
     r"|(^|/)(v?\d+\.\d+(\.[\dx]+)*([.-]?(a|b|rc|alpha|beta|pre)\.?\d*)?"
     r"|authors|thanks|credits|contributors)\.\w+$"
 )
-_ARCHITECTURE = re.compile(r"(^|[/_.-])architecture([/_.-]|$)|(^|/)design(\.\w+$|/|[-_]docs?/)")
-_WITHDRAWN = re.compile(r"(?im)^\W*status\W+(superseded|deprecated|rejected|withdrawn|obsolete)")
-_DESIGN_WORD = re.compile("adr|decision|architecture|design")
-_GUIDE = re.compile(
+_ARCHITECTURE = lazy_pattern(r"(^|[/_.-])architecture([/_.-]|$)|(^|/)design(\.\w+$|/|[-_]docs?/)")
+_WITHDRAWN = lazy_pattern(r"(?im)^\W*status\W+(superseded|deprecated|rejected|withdrawn|obsolete)")
+_DESIGN_WORD = lazy_pattern("adr|decision|architecture|design")
+_GUIDE = lazy_pattern(
     r"(^|/)(contribut\w+|hacking|dev|develop(ing|ers?|ment)|internals?|maintain\w+|\.github)[/.]"
 )
 

@@ -15,6 +15,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from truemap_analyzers.parsing.source import as_text
+from truemap_graph.lazy_patterns import lazy_pattern
 
 
 class Glob(NamedTuple):
@@ -69,16 +70,16 @@ def read_rule_file(path: str, source: bytes) -> RuleFile | None:
     return RuleFile(vendor, location["folder"], globs, is_always_applied)
 
 
-_LOCATION = re.compile(
+_LOCATION = lazy_pattern(
     r"(?P<folder>(?:[^/]+/)*?)(?:(?P<claude>\.claude/rules/.+\.md)"
     r"|(?P<cursor>\.cursor/rules/(?:.+\.mdc|.+/RULE\.md))"
     r"|(?P<copilot>\.github/instructions/.+\.instructions\.md))"
 )
 _GLOB_KEYS = {"claude": "paths", "cursor": "globs", "copilot": "applyTo"}
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n){0,500}?---[ \t]*(?:\n|\Z)")
-_ALWAYS_APPLY = re.compile(r"alwaysApply *: *(?i:true)\b")
-_ITEM = re.compile(r"""(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,"'])+""")
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_FRONT_MATTER = lazy_pattern(r"---[ \t]*\n(?:.*\n){0,500}?---[ \t]*(?:\n|\Z)")
+_ALWAYS_APPLY = lazy_pattern(r"alwaysApply *: *(?i:true)\b")
+_ITEM = lazy_pattern(r"""(?:\{(?:[^{}]|\{[^{}]*\})*\}|[^,"'])+""")
+_BRACES = lazy_pattern(r"\{([^{}]*)\}")
 _LONGEST_LINE = 4000
 _MOST_ALTERNATIVES = 1000
 _MOST_WILDCARDS = 6

@@ -1,13 +1,13 @@
 """Recognises files that hold nothing but secrets, by their name or their content."""
 
-import re
 from functools import lru_cache
 
 from truemap_analyzers.layout.file_kinds import is_program_text
+from truemap_graph.lazy_patterns import lazy_pattern
 
-_BACKUP = re.compile(r"(?:~|\.(?:bak|backup|old|orig|save|copy|local|\d+))+$")
+_BACKUP = lazy_pattern(r"(?:~|\.(?:bak|backup|old|orig|save|copy|local|\d+))+$")
 _DATA = r"(?:\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv))?"
-_SECRET_NAME = re.compile(
+_SECRET_NAME = lazy_pattern(
     r"\.env(?:rc|[-_. ].*)?|\.(?:git-credentials|htpasswd|my\.cnf|s3cfg|boto|dockercfg|dev\.vars)"
     r"|\.?pgpass(?:\.conf)?|[._]netrc|\.npmrc|\.pypirc|\.terraformrc|htpasswd"
     r"|id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*"
@@ -17,19 +17,19 @@ _SECRET_NAME = re.compile(
     rf"|\.?secret{_DATA}|client_secret.*\.json|.*_accesskeys\.csv"
     r"|(?:.*[._-])?(?:passwords?|passwd|pass|secret|token|api[_-]?key|secret[_-]key)(?:\.txt)?"
 )
-_SECRET_PLACE = re.compile(
+_SECRET_PLACE = lazy_pattern(
     r"/(?:\.kube/config|\.docker/config\.json|\.aws/(?:sso|cli)/.*|\.ssh/[^/.]+"
     rf"|\.?secrets/[^/.]+{_DATA})$"
 )
-_DOCUMENTATION = re.compile(r"/docs?/.*\.txt$|/(?:readme|makefile|dockerfile|build|owners)[^/]*$")
-_KEY_FILE = re.compile(
+_DOCUMENTATION = lazy_pattern(r"/docs?/.*\.txt$|/(?:readme|makefile|dockerfile|build|owners)[^/]*$")
+_KEY_FILE = lazy_pattern(
     rb"\s*+(?:(?:#|Bag Attributes|Key Attributes| {4}\w).*+\n\s*+){0,20}?"
     rb"(?:-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-|AGE-SECRET-KEY-1)"
 )
-_TABLE_OF_PASSWORDS = re.compile(
+_TABLE_OF_PASSWORDS = lazy_pattern(
     rb'(?i)(?:"?\w[\w ]*"?,)+"?(?:password|secret access key|api_key)"?(?:,[\w ",]*)?\n'
 )
-_CREDENTIALS = re.compile(
+_CREDENTIALS = lazy_pattern(
     rb'"type": ?"(?:service_account|authorized_user)"|"terraform_version": ?"[^"]*",\s*"serial"'
 )
 

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from truemap_graph.documents.base import Document, Part
-from truemap_graph.documents.explanation import NoteView, SourceNote
+from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.findings import Finding
+from truemap_graph.documents.passages import SourceNote
 
 
 class EditAdvice(Document):

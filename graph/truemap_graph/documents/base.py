@@ -1,9 +1,10 @@
-"""The base classes of all documents, with a schema version and MessagePack encoding."""
+"""The base classes of the documents that are pydantic models. See also `plain`."""
 
-from typing import Literal, Self
+from typing import Literal
 
-import msgpack
 from pydantic import BaseModel, ConfigDict
+
+from truemap_graph.documents.plain import Encoded, PlainDocument
 
 
 class Part(BaseModel):
@@ -13,20 +14,10 @@ class Part(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Document(Part):
+class Document(Part, Encoded):
     """Something stored or exchanged on its own."""
 
     schema_version: Literal[1] = 1
 
-    def stored_fields(self) -> dict[str, object]:
-        """The fields to write: the version always, and no default."""
-        fields = self.model_dump(mode="json", exclude_defaults=True)
-        return {"schema_version": self.schema_version, **fields}
 
-    def pack(self) -> bytes:
-        packed: bytes = msgpack.packb(self.stored_fields())
-        return packed
-
-    @classmethod
-    def unpack(cls, packed: bytes) -> Self:
-        return cls.model_validate(msgpack.unpackb(packed))
+AnyDocument = Document | PlainDocument

@@ -1,4 +1,4 @@
-"""Documents for `explain` and `note`: owners, notes, neighbours, impact and tests."""
+"""Documents for `explain` and `note`: notes, neighbours, call paths and history."""
 
 from typing import Literal
 
@@ -9,16 +9,12 @@ from truemap_graph.documents.advice import AnchorAdvice, GuardAdvice, StaleCommi
 from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.diffs import CodeDiff
 from truemap_graph.documents.freshness import AnchorFreshness, State
-from truemap_graph.documents.graph import Summary
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.impact import Impact, ReachingTest
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.notes import NoteKind, Patch, Receipt, Watch
-
-
-class Owner(Part):
-    name: str
-    source: str
-    """`note:ID`, the CODEOWNERS file and line, or `inferred from git history`."""
-    inferred: bool = False
+from truemap_graph.documents.owners import Owner
+from truemap_graph.documents.passages import SourceNote
+from truemap_graph.documents.summary import Summary
 
 
 class NoteView(Part):
@@ -54,20 +50,6 @@ class NoteView(Part):
     reason: str = ""
 
 
-class SourceNote(Part):
-    """What a comment, a design page or a file of instructions for coding agents says of some code.
-
-    No one has reviewed it as a note.
-    """
-
-    kind: Literal["invariant", "safety", "decision", "architecture", "instructions"]
-    text: str
-    path: str
-    line: int
-    ref: str
-    """The code that it governs."""
-
-
 class Neighbour(Part):
     """The other end of an edge."""
 
@@ -99,45 +81,6 @@ class FlowEdge(Part):
     freshness: State = "fresh"
     advisory: str = ""
     """Of a fresh note: `dependency-changed` or `types-changed`."""
-
-
-class Dependent(Part):
-    ref: str
-    path: str
-    line: int
-    """The line of the reference, in the dependent's file."""
-    kind: str
-    through: str
-    """The ref that it depends on directly. For a call through an interface, the declared method."""
-    distance: int
-
-
-class ReachingTest(Part):
-    """A test file that reaches some code."""
-
-    path: str
-    tests: tuple[str, ...] = ()
-    """The names in it that do."""
-    distance: int = 1
-    """How many edges lie between."""
-    inline: bool = False
-    """Whether the tests are inside a file of the product, as is usual in Rust."""
-    fallback: str = ""
-    """If no calls lead from these tests to the code, the ref of the type that they use instead."""
-
-
-class Impact(Document):
-    """Follows known edges only, so dynamic calls may reach more. Lists are nearest first."""
-
-    base: str = ""
-    """For a diff, the commit compared with."""
-    changed: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-    dependents: tuple[Dependent, ...] = ()
-    tests: tuple[ReachingTest, ...] = ()
-    test_commands: tuple[str, ...] = ()
-    """What runs the nearest of the tests."""
-    warnings: tuple[str, ...] = ()
 
 
 StepKind = Literal[

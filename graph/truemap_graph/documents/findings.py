@@ -7,6 +7,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.vouched import VouchedNote
 
 Code = Literal[
     "stale-note",
@@ -29,8 +30,6 @@ Code = Literal[
 ]
 Severity = Literal["error", "warning"]
 TestOutcome = Literal["passed", "failed", "not-run"]
-VouchedAction = Literal["confirm", "revise", "retire", "guard-passed", "ignore"]
-"""`ignore`: the change adds an `[[ignore]]` that hides an error on the note."""
 
 MEANINGS: dict[Code, str] = {
     "stale-note": "The code under a note changed since it was reviewed.",
@@ -144,26 +143,6 @@ class NoteOutcome(Part):
     outcome: TestOutcome
     text: str
     guards: tuple[GuardOutcome, ...]
-
-
-class VouchedNote(Part):
-    """A note that a change reviewed, or whose changed code only a guard passed."""
-
-    note: str
-    action: VouchedAction
-    kind: str = "note"
-    text: str
-    reason: str = ""
-    reviewer: str = ""
-    """With `reason`, that of the change's last review of the note."""
-    by_guards: bool = False
-    """Whether a test confirmed it, in a run that `reviewer` started."""
-    details: tuple[str, ...] = ()
-    """Sentences on what else a reader should know, such as a lost guard or an earlier review."""
-    diff: str = ""
-    """What was vouched for, as unified diffs of bounded size. Remarks start with a backslash."""
-    path: str
-    line: int = 1
 
 
 class CheckReport(Document):

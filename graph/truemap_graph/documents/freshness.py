@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from truemap_graph.documents.base import Document, Part
+from truemap_graph.documents.plain import PlainDocument, PlainPart
 
 State = Literal["fresh", "stale", "orphaned", "unreviewed", "unknown", "guarded"]
 """`guarded`: the code or a dependency changed, and the note's guards can settle that."""
@@ -32,7 +32,7 @@ CauseKind = Literal[
 ]
 
 
-class Cause(Part):
+class Cause(PlainPart):
     """A change outside the anchored code's own logic that bears on a note."""
 
     kind: CauseKind
@@ -56,7 +56,7 @@ class Cause(Part):
         return self.is_dependency or self.kind == "types"
 
 
-class AnchorFreshness(Part):
+class AnchorFreshness(PlainPart):
     """The verdict on one anchor."""
 
     ref: str
@@ -78,7 +78,7 @@ class AnchorFreshness(Part):
         return self.moved_to or self.ref
 
 
-class Freshness(Document):
+class Freshness(PlainDocument):
     """The verdict on one note: the worst of its anchors'."""
 
     note: str

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from truemap_graph.documents.base import Document
 from truemap_graph.documents.freshness import State
 from truemap_graph.documents.notes import NoteContent
+from truemap_graph.documents.summary import Summary
 from truemap_graph.profiles import ARCHITECTURE, EDGE_KINDS
 
 
@@ -60,33 +61,6 @@ class GraphNote(Document, NoteContent):
     """Of a fresh note: `dependency-changed` or `types-changed`."""
     nodes: tuple[str, ...] = ()
     """The ids of the nodes and domains that it is on. An anchor that is gone has none."""
-
-
-class Summary(Document):
-    """A short description of a domain or file, shown in place of its contents."""
-
-    node: str
-    ref: str
-    source_hash: str = Field(min_length=1)
-    purpose: str = ""
-    """From its docstring, manifest or README."""
-    written: str = ""
-    """The text of an accepted, fresh `summary` note on it."""
-    invariants: tuple[str, ...] = ()
-    inputs: tuple[str, ...] = ()
-    """What it imports and reads, most used first."""
-    outputs: tuple[str, ...] = ()
-    """What it writes, and the code that uses it."""
-    public_names: tuple[str, ...] = ()
-    children: int = 0
-    tests: tuple[str, ...] = ()
-    blast_radius: int = 0
-    """How many files outside it depend on it directly."""
-    confidence: float = Field(default=0, ge=0, le=1)
-    freshness: State = "fresh"
-    advisory: str = ""
-    """The advisory of a fresh note on it or in it: `dependency-changed` or `types-changed`."""
-    omits: str = ""
 
 
 class Snapshot(Document):

@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from truemap_graph.documents.base import Document, Part
-from truemap_graph.documents.explanation import Owner
 from truemap_graph.documents.freshness import State
+from truemap_graph.documents.owners import Owner
 
 
 class MapPart(Part):

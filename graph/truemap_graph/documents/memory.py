@@ -4,15 +4,11 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from truemap_graph.documents.base import Document, Part
-from truemap_graph.documents.freshness import AnchorFreshness, State
+from truemap_graph.documents.base import Document
+from truemap_graph.documents.memory_view import MemoryKind, MemoryView, Urgency
 from truemap_graph.documents.notes import Claim, Id, Proposal, Record
 
-MemoryKind = Literal[
-    "observation", "hunch", "question", "lesson", "instruction", "concern", "action", "evidence"
-]
 MemoryAction = Literal["add", "revise", "confirm", "promote", "drop", "retire", "decline"]
-Urgency = Literal["low", "normal", "high"]
 
 
 class MemoryContent(Claim):
@@ -61,29 +57,6 @@ class StepReceipt(Record):
 
     verdict: Literal["accepted", "rejected", "recorded"]
     """A step that needs no review is `recorded`."""
-
-
-class MemoryView(Part):
-    """A memory with its verdict."""
-
-    id: str
-    role: str
-    profile: str
-    kind: MemoryKind
-    state: str
-    diff: str = ""
-    """Where an agent is given a stale memory, a few of the lines that changed under it."""
-    text: str
-    reviewed: bool
-    freshness: State | None
-    """`unreviewed` for an unreviewed memory, unless its code gives a worse verdict. None once it is
-    dropped, retired or expired."""
-    anchors: tuple[AnchorFreshness, ...] = ()
-    evidence: tuple[str, ...] = ()
-    topic: str = ""
-    urgency: Urgency | None = None
-    created_at: str
-    expires_at: str = ""
 
 
 class MemoryReport(Document):

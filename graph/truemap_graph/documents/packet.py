@@ -1,16 +1,16 @@
 """Documents for `context`: the query, and the packet of code, notes and tests it returns."""
 
-from truemap_graph.documents.base import Document, Part
-from truemap_graph.documents.explanation import Owner
-from truemap_graph.documents.findings import VouchedNote
 from truemap_graph.documents.freshness import State
-from truemap_graph.documents.graph import Summary
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
+from truemap_graph.documents.owners import Owner
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.plain import PlainDocument, PlainPart
+from truemap_graph.documents.summary import Summary
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.packets.options import DEFAULT_BUDGET, Purpose
 
 
-class Query(Document):
+class Query(PlainDocument):
     task: str = ""
     """May be empty for a review or an overview, or with a focus."""
     budget: int = DEFAULT_BUDGET
@@ -21,7 +21,7 @@ class Query(Document):
     """The change counts from the merge base with this revision, or else with the default branch."""
 
 
-class Excerpt(Part):
+class Excerpt(PlainPart):
     """Consecutive lines of a file."""
 
     line: int
@@ -29,13 +29,13 @@ class Excerpt(Part):
     text: str
 
 
-class PacketDomain(Part):
+class PacketDomain(PlainPart):
     ref: str
     name: str
     kind: str
 
 
-class PacketFile(Part):
+class PacketFile(PlainPart):
     path: str
     domain: PacketDomain | None = None
     purpose: str = ""
@@ -47,7 +47,7 @@ class PacketFile(Part):
     diff: str = ""
 
 
-class PacketSymbol(Part):
+class PacketSymbol(PlainPart):
     ref: str
     path: str
     kind: str
@@ -60,7 +60,7 @@ class PacketSymbol(Part):
     """It leads the packet, and the packet shows only part of it."""
 
 
-class PacketNote(Part):
+class PacketNote(PlainPart):
     id: str
     """A note's id, or for a comment or a design page, its `path:line`."""
     kind: str
@@ -80,20 +80,20 @@ class PacketNote(Part):
     """It is a comment or a passage of a design page, which no one has reviewed as a note."""
 
 
-class PacketEdge(Part):
+class PacketEdge(PlainPart):
     source: str
     kind: str
     target: str
 
 
-class PacketTest(Part):
+class PacketTest(PlainPart):
     path: str
     tests: tuple[str, ...] = ()
     """Some in it that reach the leading symbols."""
     excerpts: tuple[Excerpt, ...] = ()
 
 
-class PacketPage(Part):
+class PacketPage(PlainPart):
     """A part of the documentation."""
 
     ref: str
@@ -103,12 +103,12 @@ class PacketPage(Part):
     excerpts: tuple[Excerpt, ...] = ()
 
 
-class Omission(Part):
+class Omission(PlainPart):
     what: str
     count: int
 
 
-class Packet(Document):
+class Packet(PlainDocument):
     """The code, notes and tests selected for one task. Each list is best first."""
 
     budget: int

@@ -1,9 +1,11 @@
-"""The passages of docs that a reviewer of a change may want to read again."""
+"""The passages of docs and comments that bear on some code."""
 
-from truemap_graph.documents.base import Part
+from typing import Literal
+
+from truemap_graph.documents.plain import PlainPart
 
 
-class DocPassage(Part):
+class DocPassage(PlainPart):
     """A paragraph, list item or table row that names a changed definition. It may still be true."""
 
     path: str
@@ -12,3 +14,17 @@ class DocPassage(Part):
     """On one line, and cut to the part around the name."""
     refs: tuple[str, ...]
     """The changed or removed definitions that it names."""
+
+
+class SourceNote(PlainPart):
+    """What a comment, a design page or a file of instructions for coding agents says of some code.
+
+    No one has reviewed it as a note.
+    """
+
+    kind: Literal["invariant", "safety", "decision", "architecture", "instructions"]
+    text: str
+    path: str
+    line: int
+    ref: str
+    """The code that it governs."""

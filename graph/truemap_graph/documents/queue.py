@@ -4,7 +4,8 @@ from typing import Literal
 
 from truemap_graph.documents.base import Part
 from truemap_graph.documents.explanation import NoteReport
-from truemap_graph.documents.memory import MemoryPatch, MemoryView, StepReceipt
+from truemap_graph.documents.memory import MemoryPatch, StepReceipt
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.sharing import Share, SharedNote
 
 ItemKind = Literal["patch", "note", "memory", "share"]

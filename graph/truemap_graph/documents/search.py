@@ -1,10 +1,10 @@
 """Documents for `search`: the hits and their excerpts."""
 
-from truemap_graph.documents.base import Document, Part
 from truemap_graph.documents.packet import Excerpt
+from truemap_graph.documents.plain import PlainDocument, PlainPart
 
 
-class SearchHit(Part):
+class SearchHit(PlainPart):
     ref: str
     kind: str
     """A definition's kind, or `note`."""
@@ -18,7 +18,7 @@ class SearchHit(Part):
     """For a note, its freshness, kind and anchors."""
 
 
-class SearchResults(Document):
+class SearchResults(PlainDocument):
     hits: tuple[SearchHit, ...] = ()
     """Best first."""
     more: bool = False

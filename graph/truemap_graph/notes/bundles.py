@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 
 from truemap_graph.documents.sharing import Bundle, SharedNote
-from truemap_graph.errors import TruemapError
-from truemap_graph.notes.text_formats import FormatError, parse_json, validate
+from truemap_graph.errors import FormatError, TruemapError
+from truemap_graph.notes.text_formats import parse_json, validate
 
 MAX_BUNDLE_BYTES = 10_000_000
 TOO_LARGE = f"it is larger than {MAX_BUNDLE_BYTES // 1_000_000} MB"

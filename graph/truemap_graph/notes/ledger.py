@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from truemap_graph.documents.notes import Note, Patch, Receipt
+if TYPE_CHECKING:
+    from truemap_graph.documents.notes import Note, Patch, Receipt
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class Decision(NamedTuple):
     """Only for listing the latest reviews."""
 
     @classmethod
-    def of(cls, receipt: Receipt) -> "Decision":
+    def of(cls, receipt: "Receipt") -> "Decision":
         return cls._make(getattr(receipt, field) for field in cls._fields)
 
 
@@ -84,9 +85,9 @@ class Ledger:
 
     def __init__(
         self,
-        notes: Mapping[str, Note],
-        patches: Mapping[str, Patch],
-        receipts: Mapping[str, Receipt],
+        notes: Mapping[str, "Note"],
+        patches: Mapping[str, "Patch"],
+        receipts: Mapping[str, "Receipt"],
         reviews: Reviews,
         reviewed_patches: Collection[str],
     ) -> None:
@@ -111,7 +112,7 @@ class Ledger:
 
     @classmethod
     def of(
-        cls, notes: Iterable[Note], patches: Iterable[Patch], receipts: Iterable[Receipt]
+        cls, notes: Iterable["Note"], patches: Iterable["Patch"], receipts: Iterable["Receipt"]
     ) -> "Ledger":
         """The ledger of documents that have all been read."""
         by_id, proposals = {each.id: each for each in receipts}, {each.id: each for each in patches}
@@ -148,14 +149,16 @@ class Ledger:
         absent = sorted(set(standing).difference(self.written))
         return [id for id in absent if standing[id] and not self.has_retirement(id)]
 
-    def standing(self, note: str) -> Sequence[Receipt]:
+    def standing(self, note: str) -> Sequence["Receipt"]:
         """The acceptances of a note that nothing supersedes, by id."""
         return [self.receipts[id] for id in self._reviews.standing.get(note, ())]
 
-    def history(self, note: str) -> Sequence[Receipt]:
+    def history(self, note: str) -> Sequence["Receipt"]:
         return [self.receipts[id] for id in self._reviews.history.get(note, ())]
 
-    def _finished(self, patch: Patch, current: Note | None) -> Note | None:
+    def _finished(self, patch: "Patch", current: "Note | None") -> "Note | None":
+        from truemap_graph.documents.notes import Note
+
         if patch.content is None:
             return None
         untouched = (current.content_hash() if current else "") == patch.base

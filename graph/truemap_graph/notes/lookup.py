@@ -7,13 +7,15 @@ word may be a secret, so it holds only checksums of words.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from zlib import crc32
 
 import msgpack
 
-from truemap_graph.documents.notes import AnchorRecord, DependencyRecord, Note, Receipt
 from truemap_graph.refs import Ref, folders_above
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.notes import AnchorRecord, DependencyRecord, Note, Receipt
 
 Topic = Literal[
     "anchor",
@@ -72,7 +74,9 @@ class Reliance(NamedTuple):
     essential: bool
     is_indirect: bool
 
-    def record(self) -> DependencyRecord:
+    def record(self) -> "DependencyRecord":
+        from truemap_graph.documents.notes import DependencyRecord
+
         fields = self._asdict()
         del fields["is_indirect"]
         return DependencyRecord(**fields)
@@ -163,7 +167,7 @@ class Lookup:
         return self._topics[topic]
 
 
-def entries_of(note: Note, standing: Sequence[Receipt]) -> set[tuple[Topic, str, Row]]:
+def entries_of(note: "Note", standing: Sequence["Receipt"]) -> set[tuple[Topic, str, Row]]:
     """The topic, place and row of all that the index has on a note."""
     placed: list[tuple[Topic, Row]] = [("anchor", (ref,)) for ref in note.anchors]
     placed += (("guard", (ref,)) for ref in note.guards)
@@ -200,7 +204,7 @@ def _of_text(text: str) -> Iterator[tuple[Topic, str, Row]]:
         yield "term", place_of_word(term), (count, len(terms))
 
 
-def _names_used(record: AnchorRecord) -> set[str]:
+def _names_used(record: "AnchorRecord") -> set[str]:
     """The names that may come to mean something else through a change to another file."""
     texts = [*record.names, *record.reexports, *record.reexports.values()]
     texts += (re.split(r"[.:#/]", origin)[-1] for origin in record.names.values())
@@ -210,7 +214,7 @@ def _names_used(record: AnchorRecord) -> set[str]:
     return words_in(texts)
 
 
-def _reliance(of: DependencyRecord) -> Reliance:
+def _reliance(of: "DependencyRecord") -> Reliance:
     hashes = (of.scheme, of.text, of.syntax, of.context, of.logic)
     return Reliance(of.ref, of.watch, *hashes, of.essential, bool(of.via))
 

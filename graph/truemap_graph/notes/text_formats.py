@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from truemap_graph.documents.base import Document
 from truemap_graph.documents.notes import CONFLICT_MARKER, Note, Patch, Receipt
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import FormatError
 from truemap_graph.profiles import ARCHITECTURE
 
 M = TypeVar("M", bound=BaseModel)
@@ -29,14 +29,6 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _READ_FIRST = ("text", "reason", "action", "verdict", "by_guards", "reviewer")
 _QUOTES = "'''"
 PATCH_TEXT_OPENING = f"\ntext = {_QUOTES}\n"
-
-
-class FormatError(TruemapError):
-    """A file is not the document that it should be."""
-
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
 
 
 def decode(data: bytes) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from truemap_graph.documents.graph import Summary
 from truemap_graph.documents.packet import (
     Omission,
     Packet,
@@ -18,6 +17,7 @@ from truemap_graph.documents.packet import (
     Query,
 )
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.summary import Summary
 from truemap_graph.errors import TruemapError
 from truemap_graph.packets import text
 from truemap_graph.packets.candidates import Candidates, Commands

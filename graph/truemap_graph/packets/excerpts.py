@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, groupby
 
 from truemap_graph.documents.packet import Excerpt
@@ -40,15 +40,13 @@ class Quotable:
         self._terms = terms
         self._head = head
         self._marked = marked
+        self.excerpts = cache(self._excerpts)
+        """About a number of the best lines, in runs. Code that is barely longer is given whole."""
 
     def __len__(self) -> int:
         return len(self._numbers)
 
-    def excerpts(self, most_lines: int) -> tuple[Excerpt, ...]:
-        """About `most_lines` of the best lines, in runs.
-
-        Code that is barely longer is given whole.
-        """
+    def _excerpts(self, most_lines: int) -> tuple[Excerpt, ...]:
         if not most_lines:
             return ()
         if len(self) <= most_lines * _NEARLY and (most_lines >= _AMPLE or len(self) <= _LONG_PROSE):

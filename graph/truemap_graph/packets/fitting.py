@@ -1,6 +1,7 @@
 """Chooses the pieces of a Markdown document that fit a budget."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from truemap_graph.packets.tokens import estimate_tokens
@@ -29,12 +30,13 @@ def fit(offers: Iterable[Piece], budget: int) -> list[Piece]:
     """Greedily take each piece that fits the token budget, and return them in document order."""
     chosen: dict[Place, Piece] = {}
     costs: dict[Place, int] = {}
+    cost_of = cache(estimate_tokens)
     for offer in offers:
         if offer.detail < chosen.get(offer.place, offer).detail:
             continue
         added = {each.place: each for each in _prerequisites(offer) if each.place not in chosen}
         added[offer.place] = offer
-        new_costs = {place: estimate_tokens(each.text) for place, each in added.items()}
+        new_costs = {place: cost_of(each.text) for place, each in added.items()}
         cost = sum(new_costs.values()) - costs.get(offer.place, 0)
         if cost <= budget:
             budget -= cost

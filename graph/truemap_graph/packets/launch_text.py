@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from truemap_graph.documents.config import Role
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.suggestions import Suggestion
 from truemap_graph.notes.scopes import POLICIES, policy_text
 from truemap_graph.packets.quoting import fenced, inline

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from truemap_graph.documents.findings import VouchedNote
-from truemap_graph.documents.graph import Summary
 from truemap_graph.documents.packet import (
     Excerpt,
     PacketEdge,
@@ -16,6 +14,8 @@ from truemap_graph.documents.packet import (
     PacketTest,
 )
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.summary import Summary
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.packets.excerpts import Quotable
 
 

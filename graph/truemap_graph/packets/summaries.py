@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.freshness import State
-from truemap_graph.documents.graph import Summary
+from truemap_graph.documents.summary import Summary
 from truemap_graph.ids import node_id
 from truemap_graph.notes.advisories import advisory_of
 from truemap_graph.profiles import ARCHITECTURE
 from truemap_graph.refs import Ref
 from truemap_graph.reports.wording import shorten
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.explanation import NoteView
 
 CONFIDENT = 0.5
 
@@ -37,7 +39,7 @@ class Contents(NamedTuple):
     blast_radius: int = 0
 
 
-def summarize(contents: Contents, notes: Sequence[NoteView]) -> Summary:
+def summarize(contents: Contents, notes: Sequence["NoteView"]) -> Summary:
     """Summarise a file or folder. `notes` are those on or in it; only accepted ones count."""
     ref = str(Ref(contents.path))
     fresh = [note for note in notes if note.freshness == "fresh"]
@@ -75,7 +77,7 @@ def can_stand_in(summary: Summary) -> bool:
     return summary.freshness == "fresh" and not summary.advisory and summary.confidence >= CONFIDENT
 
 
-def _confidence(note: NoteView) -> float:
+def _confidence(note: "NoteView") -> float:
     return _UNSTATED_CONFIDENCE if note.confidence is None else note.confidence
 
 

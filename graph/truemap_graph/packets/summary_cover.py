@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 
-from truemap_graph.documents.graph import Summary
+from truemap_graph.documents.summary import Summary
 from truemap_graph.packets.summaries import can_stand_in
 from truemap_graph.refs import folders_above
 

@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from truemap_graph.documents.graph import Summary
 from truemap_graph.documents.packet import (
     Excerpt,
     Omission,
@@ -16,6 +15,7 @@ from truemap_graph.documents.packet import (
     PacketTest,
 )
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.summary import Summary
 from truemap_graph.packets.material import ReviewedNote
 from truemap_graph.packets.quoting import code_span, fenced, inline
 from truemap_graph.reports.guards import verify_command

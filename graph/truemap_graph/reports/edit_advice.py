@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from truemap_graph.documents.agents import EditAdvice
-from truemap_graph.documents.explanation import NoteView, SourceNote
+from truemap_graph.documents.explanation import NoteView
+from truemap_graph.documents.passages import SourceNote
 from truemap_graph.notes.advisories import shown_state
 from truemap_graph.notes.doubt import is_in_doubt
 from truemap_graph.reports.findings import finding_text

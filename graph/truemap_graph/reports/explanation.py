@@ -7,18 +7,16 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from truemap_graph.documents.explanation import (
-    Dependent,
     Explanation,
     FlowEdge,
-    Impact,
     Neighbour,
     NoteView,
     PastChange,
-    ReachingTest,
-    SourceNote,
 )
-from truemap_graph.documents.graph import Summary
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.impact import Dependent, Impact, ReachingTest
+from truemap_graph.documents.memory_view import MemoryView
+from truemap_graph.documents.passages import SourceNote
+from truemap_graph.documents.summary import Summary
 from truemap_graph.notes.advisories import shown_state
 from truemap_graph.notes.doubt import is_in_doubt
 from truemap_graph.reports.guards import describe_guards, verify_command

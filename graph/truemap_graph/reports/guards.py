@@ -1,8 +1,10 @@
 """What every face says of a note's guards."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from truemap_graph.documents.explanation import NoteView
+if TYPE_CHECKING:
+    from truemap_graph.documents.explanation import NoteView
 
 _MOST_NAMED = 3
 
@@ -12,27 +14,27 @@ def verify_command(notes: Iterable[str]) -> str:
     return " ".join(["truemap verify", *dict.fromkeys(notes)])
 
 
-def current_guards(note: NoteView) -> list[str]:
+def current_guards(note: "NoteView") -> list[str]:
     """The refs of a note's guards. One that moved is given where it is now."""
     now_at = {each.ref: each.current_ref for each in note.guard_verdicts}
     return [now_at.get(ref, ref) for ref in note.guards]
 
 
-def lost_guards(note: NoteView) -> list[str]:
+def lost_guards(note: "NoteView") -> list[str]:
     return [each.ref for each in note.guard_verdicts if each.state == "orphaned"]
 
 
-def can_run_guards(note: NoteView) -> bool:
+def can_run_guards(note: "NoteView") -> bool:
     """Whether a note was reviewed with a guard that still exists."""
     return note.freshness != "unreviewed" and len(note.guards) > len(lost_guards(note))
 
 
-def has_lost_only_guards(note: NoteView) -> bool:
+def has_lost_only_guards(note: "NoteView") -> bool:
     """Whether a note is orphaned though its code is there. It then needs another guard."""
     return bool(lost_guards(note)) and all(each.state != "orphaned" for each in note.anchors)
 
 
-def named_guards(note: NoteView) -> list[tuple[str, str]]:
+def named_guards(note: "NoteView") -> list[tuple[str, str]]:
     """The first few guards, each with a remark such as " (gone)" if it needs a look."""
     remarks = {"stale": " (changed)", "orphaned": " (gone)", "unknown": " (not checked)"}
     states = {each.current_ref: remarks.get(each.state, "") for each in note.guard_verdicts}
@@ -42,7 +44,7 @@ def named_guards(note: NoteView) -> list[tuple[str, str]]:
     return named
 
 
-def describe_guards(note: NoteView) -> str:
+def describe_guards(note: "NoteView") -> str:
     """Such as "guarded by tests/test_pool.py::test_lends". Empty for a note that has no guard."""
     named = ", ".join(ref + remark for ref, remark in named_guards(note))
     return f"guarded by {named}" if named else ""

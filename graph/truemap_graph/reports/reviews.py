@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from truemap_graph.documents.findings import VouchedNote
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.reports.wording import count, one_line, quoted, shorten
 
 _TEXT_CHARACTERS = 1000

@@ -7,7 +7,8 @@ from truemap_graph.refs import Ref
 
 if TYPE_CHECKING:
     from truemap_graph.documents.freshness import AnchorFreshness, Cause
-    from truemap_graph.documents.memory import MemoryReport, MemoryView
+    from truemap_graph.documents.memory import MemoryReport
+    from truemap_graph.documents.memory_view import MemoryView
     from truemap_graph.documents.notes import Receipt
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from truemap_graph.lazy_patterns import lazy_pattern
 from truemap_graph.search.stop_words import STOP_TERMS
 from truemap_graph.search.tokenizer import terms_of
 
@@ -15,18 +16,20 @@ _LONGEST_TITLE = 300
 _MOST_TERMS = 160
 _MOST_NAMES = 100
 
-_HIDDEN = re.compile(r"<!--[^<]*?-->")
-_ADDRESS = re.compile(r"https?://\S+")
-_FENCE = re.compile(r"\s*(```|~~~)[^`]*$")
-_FORM_LINE = re.compile(
+_HIDDEN = lazy_pattern(r"<!--[^<]*?-->")
+_ADDRESS = lazy_pattern(r"https?://\S+")
+_FENCE = lazy_pattern(r"\s*(```|~~~)[^`]*$")
+_FORM_LINE = lazy_pattern(
     r"\s*(#{1,6} [\w ,/?'()-]{0,50}|\*\*[\w ,/?'()-]{0,50}:?\*\*:?"
     r"|[-*]? ?[\w .-]{1,30}(: |==| ) *(v?\d+\.\d[\w.+-]*|None))\s*$"
 )
-_CODE_LINE = re.compile(r"\s+\S|>>>|\$ |In \[|(from \S+ )?import |[\w.]+ = |.*[{};]\s*$|.*\):\s*$")
-_WORD = re.compile(r"\w+")
-_NAME = re.compile(r"(?<![\w/\\])[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*")
-_NAME_SEPARATOR = re.compile(r"\.|::|#|->")
-_PATH = re.compile(
+_CODE_LINE = lazy_pattern(
+    r"\s+\S|>>>|\$ |In \[|(from \S+ )?import |[\w.]+ = |.*[{};]\s*$|.*\):\s*$"
+)
+_WORD = lazy_pattern(r"\w+")
+_NAME = lazy_pattern(r"(?<![\w/\\])[^\W\d]\w*(?:(?:\.|::|#|->)[^\W\d]\w*)*")
+_NAME_SEPARATOR = lazy_pattern(r"\.|::|#|->")
+_PATH = lazy_pattern(
     r"(?<![\w./\\-])([\w./\\-]+\.[A-Za-z]{1,5})(?![\w/\\])"
     r"(?:(?:\"?, line |:|#L|\()(\d{1,6}))?(?:[,:]? in (?:\w+\.)*(\w+))?"
 )

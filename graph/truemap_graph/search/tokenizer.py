@@ -20,6 +20,8 @@ _SEPARATORS = bytes(
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 _RUNS = f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)"
 """Compiled when it is first needed, since that is slow."""
+_SPACED_RUNS = r"()(\w+)"
+"""The same for a word whose only unusual characters are accents, dashes or quotation marks."""
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 
 
@@ -84,7 +86,9 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
 
     def _any_script(self, word: str) -> list[str]:
         terms: list[str] = []
-        for unspaced, spaced in re.findall(_RUNS, unicodedata.normalize("NFKC", word)):
+        word = unicodedata.normalize("NFKC", word)
+        is_spaced = all(each < _UNSPACED[0] or "\u2000" <= each <= "\u206f" for each in word)
+        for unspaced, spaced in re.findall(_SPACED_RUNS if is_spaced else _RUNS, word):
             if unspaced:
                 terms += unspaced
                 terms += map(str.__add__, unspaced, unspaced[1:])

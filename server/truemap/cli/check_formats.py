@@ -15,9 +15,9 @@ from truemap_graph.documents.findings import (
     CheckReport,
     Code,
     Finding,
-    VouchedNote,
     severity_of,
 )
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.errors import UnreadableError
 from truemap_graph.reports.findings import finding_line, finding_text, message_of, summary_line
 from truemap_graph.reports.reviews import review_details, review_line, review_message

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from truemap.cli.output import escape_for_terminal
 from truemap.features.explain import FollowUp, OwnerToAsk
-from truemap_graph.documents.findings import CheckReport, Finding, NoteOutcome, VouchedNote
+from truemap_graph.documents.findings import CheckReport, Finding, NoteOutcome
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.reports.findings import summary_line
 from truemap_graph.reports.markdown import code_span, fenced
 from truemap_graph.reports.reviews import first_lines, short_reason, short_text, what_happened

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from truemap.workspace.workspace import Workspace
-from truemap_graph.errors import TruemapError
-from truemap_graph.notes.text_formats import FormatError
+from truemap_graph.errors import FormatError, TruemapError
 
 T = TypeVar("T")
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from truemap.cli.output import ProgressBar, Reply, print_error, print_reply
 from truemap.cli.parser import build_parser
 from truemap.workspace.environment import set_own_variable
-from truemap.workspace.workspace import Workspace
 from truemap_graph.errors import TruemapError
 
 
@@ -86,6 +85,8 @@ def _parsed(words: Sequence[str]) -> argparse.Namespace:
 
 
 def _run(arguments: argparse.Namespace) -> Reply:
+    from truemap.workspace.workspace import Workspace
+
     command = import_module(f"truemap.cli.commands.{arguments.command}")
     with ProgressBar() as progress:
         workspace = Workspace(Path(arguments.folder), progress=progress, role=arguments.reader)

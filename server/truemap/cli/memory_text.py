@@ -1,7 +1,8 @@
 """Memories, their patches and their receipts as terminal text."""
 
 from truemap.cli.note_text import anchor_lines
-from truemap_graph.documents.memory import MemoryPatch, MemoryReport, MemoryView, StepReceipt
+from truemap_graph.documents.memory import MemoryPatch, MemoryReport, StepReceipt
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.reports.wording import describe_trust, memory_outcome, quoted, shorten
 
 

@@ -30,7 +30,7 @@ from truemap_graph.reports.wording import (
     quoted,
     shorten,
 )
-from truemap_graph.store.committed.project import PATCHES, path_of
+from truemap_graph.store.committed.layout import PATCHES, path_of
 
 _STYLED = re.compile(r"^(?:    ([-+@])|\w+ [\w-]+(?::| \()).*", re.MULTILINE)
 _STYLES = {"-": 31, "+": 32, "@": 36}

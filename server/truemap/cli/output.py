@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from truemap_graph.reports.wording import escape_controls, one_line
 
 if TYPE_CHECKING:
-    from pydantic import BaseModel
+    from truemap_graph.documents.base import AnyDocument
 
 _WORKFLOW_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(#)(?=#\[)", re.MULTILINE)
 _QUIET_SECONDS = 0.4
@@ -21,7 +21,7 @@ _SECONDS_BETWEEN_LINES = 10
 class Reply(NamedTuple):
     """A command's result, both as a JSON document and as text."""
 
-    document: "BaseModel | Callable[[], BaseModel] | None"
+    document: "AnyDocument | Callable[[], AnyDocument] | None"
     text: str = ""
     status: int = 0
     warnings: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""Derives JSON Schemas from the documents. Any `Document` in their package is included."""
+"""Derives JSON Schemas from the documents. Any document in their package is included."""
 
 import ast
 import inspect
@@ -11,52 +11,53 @@ from itertools import pairwise
 from types import UnionType
 from typing import Any, cast, get_args
 
-from pydantic import BaseModel, TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from truemap_graph import documents
-from truemap_graph.documents.base import Document
+from truemap_graph.documents.base import AnyDocument, Document
 from truemap_graph.documents.catalog import Catalog, Operation
 from truemap_graph.documents.notes import Proposal, Record
+from truemap_graph.documents.plain import PlainDocument
 
-_BASE_CLASSES = {Document, Proposal, Record}
+_BASE_CLASSES = {Document, PlainDocument, Proposal, Record}
 """Only their subclasses are ever stored or exchanged."""
 
 
 def catalog(operations: Iterable[Operation]) -> Catalog:
     models = public_documents()
-    references, shared = models_json_schema(
-        [(model, "validation") for model in models.values()],
+    references, shared = TypeAdapter.json_schemas(
+        [(name, "validation", TypeAdapter(model)) for name, model in models.items()],
         ref_template="#/definitions/{model}",
         schema_generator=_Described,
     )
     return Catalog(
-        documents={name: references[model, "validation"] for name, model in models.items()},
+        documents={name: references[name, "validation"] for name in models},
         operations=tuple(operations),
         definitions=shared["$defs"],
     )
 
 
-def public_documents() -> dict[str, type[Document]]:
+def public_documents() -> dict[str, type[AnyDocument]]:
     """Every document by name."""
     modules = pkgutil.iter_modules(documents.__path__, f"{documents.__name__}.")
     found = (each for module in modules for each in vars(import_module(module.name)).values())
-    models = {each for each in found if isinstance(each, type) and issubclass(each, Document)}
+    models = {each for each in found if isinstance(each, type) and issubclass(each, AnyDocument)}
     return {name_of(model): model for model in sorted(models - _BASE_CLASSES, key=name_of)}
 
 
-def name_of(model: type[BaseModel]) -> str:
+def name_of(model: type) -> str:
     """A document's name in the catalog, such as `check-report`."""
     return re.sub(r"(?<!^)(?=[A-Z])", "-", model.__name__).lower()
 
 
-def names_of(returned: type[BaseModel] | UnionType) -> tuple[str, ...]:
+def names_of(returned: type | UnionType) -> tuple[str, ...]:
     """The names of a document, or of each in a union."""
     models = get_args(returned) if isinstance(returned, UnionType) else (returned,)
     return tuple(map(name_of, models))
 
 
-def schema_of(model: type[BaseModel] | UnionType, *, described: bool = True) -> dict[str, Any]:
+def schema_of(model: type | UnionType, *, described: bool = True) -> dict[str, Any]:
     """A schema that stands alone. MCP requires that even a union's says that it is an object."""
     generator = _Described if described else _Untitled
     return TypeAdapter[Any](cast(Any, model)).json_schema(schema_generator=generator) | {
@@ -71,7 +72,12 @@ class _Untitled(GenerateJsonSchema):
         return False
 
     def model_schema(self, schema: Any) -> JsonSchemaValue:
-        found = super().model_schema(schema)
+        return self._of_class(schema["cls"], super().model_schema(schema))
+
+    def dataclass_schema(self, schema: Any) -> JsonSchemaValue:
+        return self._of_class(schema["cls"], super().dataclass_schema(schema))
+
+    def _of_class(self, cls: type, found: JsonSchemaValue) -> JsonSchemaValue:
         found.pop("title", None)
         return found
 
@@ -79,9 +85,9 @@ class _Untitled(GenerateJsonSchema):
 class _Described(_Untitled):
     """Adds fields' docstrings to a schema. Having pydantic read them would slow every command."""
 
-    def model_schema(self, schema: Any) -> JsonSchemaValue:
-        found = super().model_schema(schema)
-        for model in reversed(schema["cls"].__mro__):
+    def _of_class(self, cls: type, found: JsonSchemaValue) -> JsonSchemaValue:
+        found = super()._of_class(cls, found)
+        for model in reversed(cls.__mro__):
             if model.__module__.startswith("truemap"):
                 for field, docstring in _docstrings(model.__module__)[model.__name__].items():
                     if field in found["properties"]:

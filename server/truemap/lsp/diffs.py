@@ -16,7 +16,7 @@ from truemap_graph.notes.review import OutdatedReviewError
 from truemap_graph.reports.advice import describe_commit, describe_members
 from truemap_graph.reports.guards import named_guards, verify_command
 from truemap_graph.reports.markdown import code_span, fenced, inline
-from truemap_graph.store.committed.project import PATCHES, path_of
+from truemap_graph.store.committed.layout import PATCHES, path_of
 
 
 async def build_shown_report(

@@ -10,7 +10,8 @@ from truemap_graph.documents.base import Part
 from truemap_graph.documents.notes import Action, NoteKind, Watch
 from truemap_graph.documents.status import IndexRequest
 from truemap_graph.documents.suggestions import DEFAULT_LIMIT
-from truemap_graph.notes.text_formats import FormatError, validate
+from truemap_graph.errors import FormatError
+from truemap_graph.notes.text_formats import validate
 from truemap_graph.packets.options import Purpose
 
 

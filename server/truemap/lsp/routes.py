@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from lsprotocol import types
-from pydantic import BaseModel
 from pygls.exceptions import JsonRpcException
 from pygls.server import JsonRPCServer
 
@@ -27,6 +26,7 @@ from truemap.lsp.handlers.status import status
 from truemap.lsp.handlers.suggest import suggest
 from truemap.lsp.handlers.workspace_symbol import workspace_symbol
 from truemap.lsp.session import Session
+from truemap_graph.documents.base import AnyDocument
 from truemap_graph.errors import TruemapError
 
 Handler = Callable[[Session, Any], Awaitable[Any]]
@@ -83,6 +83,6 @@ def _bound(session: Session, handler: Handler, is_asked: bool) -> Callable[[Any]
                 raise JsonRpcException(as_message(str(error)), code) from None
             session.client.warn_once(str(error))
             return None
-        return result.model_dump(mode="json") if isinstance(result, BaseModel) else result
+        return result.model_dump(mode="json") if isinstance(result, AnyDocument) else result
 
     return answer

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from truemap.features.context import DEFAULT_LIMIT
 from truemap.features.memory import RECALL_BUDGET
 from truemap_graph.documents.base import Part
-from truemap_graph.documents.memory import MemoryKind, Urgency
+from truemap_graph.documents.memory_view import MemoryKind, Urgency
 from truemap_graph.documents.notes import Action, NoteKind, Watch
 from truemap_graph.packets.options import DEFAULT_BUDGET, Purpose
 

@@ -21,8 +21,8 @@ from truemap.mcp.handshake import serve_stdio
 from truemap.mcp.schemas import short_schema
 from truemap.mcp.session import Session, StillIndexingError
 from truemap.mcp.tools import INSTRUCTIONS, TOOLS, Answer, Tool, next_step, run_tool
-from truemap_graph.errors import TruemapError, UnknownRefError
-from truemap_graph.notes.text_formats import FormatError, validate
+from truemap_graph.errors import FormatError, TruemapError, UnknownRefError
+from truemap_graph.notes.text_formats import validate
 from truemap_graph.reports.tags import escape_tags
 from truemap_graph.reports.wording import escape_controls, shorten
 

@@ -31,7 +31,7 @@ from truemap.mcp.arguments import (
 from truemap.mcp.bounds import bounded_document, bounded_lines
 from truemap.workspace.index.early_answers import Subject
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.base import Document
+from truemap_graph.documents.base import AnyDocument
 from truemap_graph.documents.explanation import CallPath, Explanation, NoteReport
 from truemap_graph.documents.findings import CheckReport
 from truemap_graph.documents.memory import MemoryReport, Recall
@@ -87,12 +87,12 @@ class Answer(NamedTuple):
 class Tool(NamedTuple):
     description: str
     takes: type[Arguments]
-    returns: type[Document] | UnionType
+    returns: type[AnyDocument] | UnionType
     run: Callable[[Workspace, Any], Answer]
     read_only: bool = True
     always_load: bool = False
     """Whether Claude Code shows the model this tool from the start, and not only on a search."""
-    empty: Callable[[Any], Document] | None = None
+    empty: Callable[[Any], AnyDocument] | None = None
     """Given the arguments, a result with nothing in it. See `next_step`."""
 
 
@@ -240,14 +240,14 @@ def _warning_lines(warnings: Sequence[str]) -> list[str]:
     return [escape_tags(escape_controls(one_line(f"Warning: {each}"))) for each in warnings]
 
 
-def _answer(document: Document, warnings: Sequence[str], lines: Iterable[str]) -> Answer:
+def _answer(document: AnyDocument, warnings: Sequence[str], lines: Iterable[str]) -> Answer:
     text = "\n".join([*_warning_lines(warnings), *lines])
     return Answer(
         bounded_document(_as_json(document)), bounded_lines(escape_tags(escape_controls(text)))
     )
 
 
-def _as_json(document: Document) -> Any:
+def _as_json(document: AnyDocument) -> Any:
     """A result as structured JSON, which some agents show their model in place of the text."""
 
     def escaped(value: Any) -> Any:

@@ -13,6 +13,7 @@ from truemap_graph.ids import digest
 from truemap_graph.search.tokenizer import TERMS_VERSION
 
 _ONLY_READ_THE_CACHE = ("cli", "features", "lsp", "mcp")
+_READ_BYTES = 65_536
 
 
 def cache_folder() -> Path:
@@ -96,8 +97,9 @@ def _code_version() -> str:
         # Every command pays for this, and `open` takes twice as long.
         file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
-            while text := os.read(file, 65_536):
-                texts.append(text)
+            texts.append(os.read(file, _READ_BYTES))
+            while len(texts[-1]) == _READ_BYTES:
+                texts.append(os.read(file, _READ_BYTES))
         finally:
             os.close(file)
     return digest(b"\0".join(texts))[:12]

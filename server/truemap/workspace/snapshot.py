@@ -54,7 +54,7 @@ class Snapshot:
     git: Git
     contents: Contents
     work_tree_store: Callable[[], "LedgerStore"]
-    """Called only when needed, since the store imports pydantic."""
+    """Called only when needed, since the store is slow to import."""
     index_reader: IndexReader
     authorship: Authorship
     history_index: HistoryIndex
@@ -69,9 +69,12 @@ class Snapshot:
     def config(self) -> "Config":
         from truemap_graph.documents.config import Config
 
-        return self.fixed_config or self.files.memo(
-            "config", lambda: read_config(self.root) or Config()
-        )
+        return self.written_config or Config()
+
+    @property
+    def written_config(self) -> "Config | None":
+        """None if there are no settings, and then pydantic is not loaded."""
+        return self.fixed_config or self.files.memo("config", read_config, self.root)
 
     @property
     def project(self) -> "LedgerStore":

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, Field, SecretStr
 
 from truemap.workspace import locations
 from truemap_graph.documents.base import Part
-from truemap_graph.errors import TruemapError
-from truemap_graph.notes.text_formats import FormatError, decode, parse_toml
+from truemap_graph.errors import FormatError, TruemapError
+from truemap_graph.notes.text_formats import decode, parse_toml
 
 
 def _web_address(url: str) -> str:

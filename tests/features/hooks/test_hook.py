@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from truemap.features.hooks.edit_advice import after_edit, before_edit
-from truemap.features.notes import notebook
 from truemap.workspace.workspace import Workspace
+from truemap_graph.notes import freshness
 
 POOL = "src/shop/db/pool.py"
 LIMIT = "if len(self.lent) >= LIMIT:"
@@ -110,8 +110,8 @@ def test_an_edit_inside_a_function_judges_only_the_notes_that_it_may_reach(repo,
     for name in "abc":
         repo.note(f"a.py::{name}", text=name)
     before_edit(Workspace(repo.root).snapshot(), "a.py", session="s")
-    judged, judge = [], notebook.judge
-    monkeypatch.setattr(notebook, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
+    judged, judge = [], freshness.judge
+    monkeypatch.setattr(freshness, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
 
     def edited(text):
         judged.clear()

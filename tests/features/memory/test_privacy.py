@@ -18,7 +18,7 @@ from mcp import MCPError
 from agent import agent_in
 from ollama_stand_in import OllamaStandIn
 from repositories import ScratchRepository, write_user_settings
-from truemap_graph.documents.memory import MemoryKind
+from truemap_graph.documents.memory_view import MemoryKind
 from truemap_graph.store.cache.vectors.qdrant_server import ServerQdrant
 
 # Stemming and splitting leave these whole, so they are found in a search index too.

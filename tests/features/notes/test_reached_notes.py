@@ -5,9 +5,9 @@ import pytest
 from truemap.features.check.report import check
 from truemap.features.check.survey import Survey
 from truemap.features.editor import LiveFindings
-from truemap.features.notes import notebook
 from truemap.features.notes.kept_verdicts import KeptVerdicts
 from truemap.workspace.workspace import Workspace
+from truemap_graph.notes import freshness
 from truemap_graph.store import files
 
 PROJECT = """
@@ -96,8 +96,8 @@ def test_a_survey_equals_a_whole_check_and_spares_other_notes(project, monkeypat
     monkeypatch.setattr(files, "_TRUSTED_AGE_NS", 0)
     workspace, survey, judged = Workspace(project.root), Survey(KeptVerdicts()), []
     survey.findings(workspace.snapshot())
-    judge = notebook.judge
-    monkeypatch.setattr(notebook, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
+    judge = freshness.judge
+    monkeypatch.setattr(freshness, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
     for path, old, new, code in STEPS:
         replace(project, path, old, new)
         workspace.refresh_edited([path])
@@ -121,8 +121,8 @@ def test_a_keystroke_judges_the_notes_on_its_function_and_a_pause_the_others(rep
     repo.write(f"--- a.py\n{text}")
     for name in "abc":
         repo.note(f"a.py::{name}", text=name)
-    workspace, live, judged, judge = Workspace(repo.root), LiveFindings(), [], notebook.judge
-    monkeypatch.setattr(notebook, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
+    workspace, live, judged, judge = Workspace(repo.root), LiveFindings(), [], freshness.judge
+    monkeypatch.setattr(freshness, "judge", lambda *a: judged.append(a[0].text) or judge(*a))
 
     def typed(text, is_keystroke=True):
         judged.clear()

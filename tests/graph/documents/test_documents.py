@@ -11,10 +11,12 @@ from pydantic import ValidationError
 from truemap_graph import documents
 from truemap_graph.documents.base import Document
 from truemap_graph.documents.freshness import AnchorFreshness, Freshness
-from truemap_graph.documents.graph import Domain, Edge, Node, Snapshot, Summary
+from truemap_graph.documents.graph import Domain, Edge, Node, Snapshot
 from truemap_graph.documents.notes import AnchorRecord, Note, NoteContent, Patch, Receipt
 from truemap_graph.documents.packet import Excerpt, Packet, PacketSymbol, Query
+from truemap_graph.documents.plain import PlainDocument
 from truemap_graph.documents.status import FileIssue, Status
+from truemap_graph.documents.summary import Summary
 from truemap_graph.notes.text_formats import (
     format_note,
     format_patch,
@@ -73,7 +75,7 @@ def test_a_document_survives_messagepack(document):
 def test_every_document_refuses_a_later_version():
     for module in pkgutil.iter_modules(documents.__path__):
         importlib.import_module(f"{documents.__name__}.{module.name}")
-    for model in Document.__subclasses__():
+    for model in (*Document.__subclasses__(), *PlainDocument.__subclasses__()):
         with pytest.raises(ValidationError, match="schema_version"):
             model.unpack(msgpack.packb({"schema_version": 2}))
 

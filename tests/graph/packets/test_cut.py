@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from truemap_graph.documents.explanation import NoteView, Owner
+from truemap_graph.documents.explanation import NoteView
 from truemap_graph.documents.freshness import AnchorFreshness
+from truemap_graph.documents.owners import Owner
 from truemap_graph.documents.packet import (
     PacketDomain,
     PacketEdge,

@@ -8,24 +8,18 @@ from itertools import count
 import pytest
 
 from truemap_graph.documents.notes import AnchorRecord, DependencyRecord, Note, Patch, Receipt
-from truemap_graph.errors import DocumentChangedError
+from truemap_graph.errors import DocumentChangedError, FormatError
 from truemap_graph.notes.ledger import Ledger
 from truemap_graph.notes.lookup import entries_of
-from truemap_graph.notes.text_formats import FormatError, format_note, format_patch, format_receipt
+from truemap_graph.notes.text_formats import format_note, format_patch, format_receipt
 from truemap_graph.store import files
 from truemap_graph.store.cache.content_cache import ContentCache, pack, unpack
-from truemap_graph.store.committed import documents, ledger_store
+from truemap_graph.store.committed import file_formats, ledger_store
 from truemap_graph.store.committed.documents import FOLDERS, digest_of
-from truemap_graph.store.committed.journal import JOURNAL, format_journal, still_to_write
+from truemap_graph.store.committed.file_formats import parse_document
+from truemap_graph.store.committed.journal import format_journal, still_to_write
+from truemap_graph.store.committed.layout import JOURNAL, NOTES, PATCHES, RECEIPTS, id_in, path_of
 from truemap_graph.store.committed.ledger_store import LedgerStore
-from truemap_graph.store.committed.project import (
-    NOTES,
-    PATCHES,
-    RECEIPTS,
-    id_in,
-    parse_document,
-    path_of,
-)
 
 REFS = ("a.py::f", "a.py::g", "b/c.py", "b/", "env:URL")
 SECRET = "hunter2hunter2"
@@ -181,7 +175,7 @@ def test_a_file_is_parsed_only_when_it_changed_or_is_asked_for(tmp_path, cache, 
         parsed.append(id)
         return parse_document(folder, id, content)
 
-    monkeypatch.setattr(documents, "parse_document", counted)
+    monkeypatch.setattr(file_formats, "parse_document", counted)
     for root in ("one", "other checkout"):
         parsed.clear()
         write(tmp_path / root, path_of(NOTES, "n2"), notes["n2"] + root.encode())

@@ -151,6 +151,13 @@ class GraphIndex:
         rows = self._all(f"{query} ORDER BY symbols.rowid", path)
         return [*map(Definition._make, rows)] or [*definitions_in(self.connection, path)]
 
+    def symbols_at(self, ref: Ref) -> list[Definition]:
+        """Those of a file's `symbols` that have exactly one name."""
+        query = f"SELECT {_SYMBOL} FROM files CROSS JOIN symbols ON id = file"
+        rows = self._all(f"{query} WHERE path = ? AND name = ? ORDER BY symbols.rowid", *ref)
+        in_table = () if rows else definitions_in(self.connection, ref.path)
+        return [*map(Definition._make, rows), *(e for e in in_table if e.name == ref.name)]
+
     def names_within(self, ref: Ref) -> list[str]:
         """The names defined at or inside a ref to a file or a definition."""
         where, values = _within("path", "name", ref)

@@ -6,10 +6,7 @@ from truemap_graph.store.cache.graph_index import EdgeRow, GraphIndex
 
 _SUBTYPING_KINDS = ("inherits", "implements")
 _SUBTYPING = f"kind IN {_SUBTYPING_KINDS}"
-_ENTRIES = (
-    "SELECT files.path, type, required, name, signature, method_path, method"
-    " FROM method_sets JOIN files ON id = file"
-)
+_ENTRIES = f"{', '.join(MethodSetEntry._fields)} FROM method_sets JOIN files ON id = file"
 
 
 def base_edges(index: GraphIndex, path: str) -> list[EdgeRow]:
@@ -34,13 +31,13 @@ def direct_subtypes(index: GraphIndex, type_: Ref) -> list[Ref]:
 
 
 def method_set(index: GraphIndex, type_: Ref) -> list[MethodSetEntry]:
-    query = f"{_ENTRIES} WHERE files.path = ? AND type = ? ORDER BY method_sets.rowid"
-    return [MethodSetEntry._make(row[1:]) for row in index.connection.execute(query, type_)]
+    query = f"SELECT {_ENTRIES} WHERE files.path = ? AND type = ? ORDER BY method_sets.rowid"
+    return list(map(MethodSetEntry._make, index.connection.execute(query, type_)))
 
 
 def entries_named(index: GraphIndex, name: str, required: bool) -> list[tuple[str, MethodSetEntry]]:
     """The methods of one name that interfaces require, or else that types have. Each comes with
     the path of its interface or type."""
-    query = f"{_ENTRIES} WHERE name = ? AND required = ? ORDER BY files.path, method_sets.rowid"
-    rows = index.connection.execute(query, (name, required))
+    query = f"SELECT files.path, {_ENTRIES} WHERE name = ? AND required = ?"
+    rows = index.connection.execute(f"{query} ORDER BY 1, method_sets.rowid", (name, required))
     return [(row[0], MethodSetEntry._make(row[1:])) for row in rows]

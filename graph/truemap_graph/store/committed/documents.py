@@ -6,22 +6,22 @@ from functools import cache
 from posixpath import split
 from typing import Any, NamedTuple
 
-from truemap_graph.errors import DocumentChangedError, UnreadableError
+from truemap_graph.errors import DocumentChangedError, FormatError, UnreadableError
 from truemap_graph.notes.ledger import Ledger
-from truemap_graph.notes.text_formats import FormatError
-from truemap_graph.store.committed.project import (
+from truemap_graph.store.committed.layout import (
     NOTES,
     PATCHES,
     RECEIPTS,
     InvalidFile,
     id_in,
-    parse_document,
     path_of,
 )
-from truemap_graph.store.committed.receipt_cache import Derive, read_receipt
 from truemap_graph.store.committed.summary import Digests, Summary
 
 FOLDERS = (NOTES, PATCHES, RECEIPTS)
+
+Derive = Callable[[str, Callable[[], Any]], Any]
+"""Gives the plain data that is cached under a key, and computes it if there is none."""
 
 Parsed = dict[tuple[str, str, str], Any]
 """Documents by folder, id and digest."""
@@ -112,6 +112,8 @@ class Documents:
             if digest_of(content) != key[2]:
                 raise DocumentChangedError(path)
             if folder == RECEIPTS:
+                from truemap_graph.store.committed.receipt_cache import read_receipt
+
                 self.parsed[key] = read_receipt(id, content, key[2], self.source.derive)
             else:
                 self._parse(folder, id, content)
@@ -119,6 +121,8 @@ class Documents:
 
     def _parse(self, folder: str, id: str, content: bytes) -> str:
         """Keep a file's document, and return its digest."""
+        from truemap_graph.store.committed.file_formats import parse_document
+
         key = (folder, id, digest_of(content))
         if key not in self.parsed:
             self.parsed[key] = parse_document(folder, id, content)

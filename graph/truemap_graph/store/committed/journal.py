@@ -5,21 +5,16 @@ the journal is deleted. While a journal exists, readers apply it over the files,
 finishes it.
 """
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import Field
 
 from truemap_graph.documents.base import Document, Part
-from truemap_graph.errors import UnreadableError
+from truemap_graph.errors import FormatError, UnreadableError
 from truemap_graph.ids import digest
-from truemap_graph.notes.text_formats import FormatError, parse_json
+from truemap_graph.notes.text_formats import parse_json
+from truemap_graph.store.committed.layout import JOURNAL, Changes
 from truemap_graph.store.files import read_regular
-
-JOURNAL = ".truemap/journal.json"
-
-Changes = Mapping[str, bytes | None]
-"""By path, in the order of writing, the new content. None deletes the file."""
 
 _MOST_BYTES = 100_000_000
 

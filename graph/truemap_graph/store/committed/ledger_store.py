@@ -16,24 +16,21 @@ from typing import NamedTuple, Protocol
 
 from msgpack import packb, unpackb
 
-from truemap_graph.errors import DocumentChangedError, TruemapError, UnreadableError
+from truemap_graph.errors import DocumentChangedError, FormatError, TruemapError, UnreadableError
 from truemap_graph.ids import digest
-from truemap_graph.notes.text_formats import FormatError
-from truemap_graph.store.committed.documents import FOLDERS, Documents, Source, digest_of
-from truemap_graph.store.committed.journal import Changes
-from truemap_graph.store.committed.project import (
+from truemap_graph.store.committed.documents import FOLDERS, Derive, Documents, Source, digest_of
+from truemap_graph.store.committed.layout import (
     MAX_DOCUMENT_BYTES,
     NOTES,
     PATCHES,
     RECEIPTS,
     SUFFIXES,
+    Changes,
     InvalidFile,
-    ProjectStore,
     id_in,
-    parse_document,
     path_of,
 )
-from truemap_graph.store.committed.receipt_cache import Derive
+from truemap_graph.store.committed.project import ProjectStore
 from truemap_graph.store.committed.summary import Summary
 from truemap_graph.store.files import read_regular, stamp_of, stamps_in
 
@@ -252,6 +249,8 @@ class LedgerStore(ProjectStore):
         return 0
 
     def _misplaced_notes(self, stamps: Stamps) -> dict[str, str]:
+        from truemap_graph.store.committed.file_formats import parse_document
+
         top = self._root / ".truemap"
         if top.is_symlink():
             return {}

@@ -4,68 +4,27 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from truemap_graph.documents.notes import Note, Patch, Receipt
-from truemap_graph.errors import TruemapError, UnreadableError
-from truemap_graph.notes.text_formats import (
-    FormatError,
-    decode,
-    format_note,
-    format_patch,
-    format_receipt,
-    format_toml,
-    parse_note,
-    parse_patch,
-    parse_receipt,
-    parse_toml,
+from truemap_graph.errors import FormatError, TruemapError, UnreadableError
+from truemap_graph.store.committed.layout import (
+    JOURNAL,
+    MAX_DOCUMENT_BYTES,
+    NOTES,
+    PATCHES,
+    PUBLIC,
+    RECEIPTS,
+    SETTLED,
+    SUFFIXES,
+    Changes,
+    InvalidFile,
+    id_in,
 )
-from truemap_graph.store.committed.journal import JOURNAL, Changes, format_journal, still_to_write
 from truemap_graph.store.files import LEFTOVERS, read_regular, write_atomically
 
 if TYPE_CHECKING:
     from truemap_graph.documents.sharing import Publication
-    from truemap_graph.documents.suggestions import SettledSuggestion
-
-    Written = Note | Patch | Receipt | Publication | SettledSuggestion
-
-MAX_DOCUMENT_BYTES = 2_000_000
-
-NOTES, PATCHES, RECEIPTS = ".truemap/notes", ".truemap/patches", ".truemap/receipts"
-PUBLIC, SETTLED = ".truemap/public", ".truemap/settled"
-SUFFIXES = {NOTES: ".md", PATCHES: ".toml", RECEIPTS: ".toml", PUBLIC: ".toml", SETTLED: ".toml"}
-
-
-class InvalidFile(NamedTuple):
-    """A file in `.truemap/` that cannot be parsed. It is reported and never changed."""
-
-    path: str
-    line: int
-    message: str
-
-    @classmethod
-    def at(cls, path: str, line: int, message: str) -> "InvalidFile":
-        """For a path that may not be UTF-8."""
-        return cls(os.fsencode(path).decode(errors="replace"), line, message)
-
-
-def path_of(folder: str, id: str) -> str:
-    return f"{folder}/{id}{SUFFIXES[folder]}"
-
-
-def id_in(folder: str, name: str) -> str:
-    """The id of the document in a file with some name. Empty if that is not a document's name."""
-    id, suffix = os.path.splitext(name)
-    if suffix.lower() != SUFFIXES[folder] or id.startswith("."):
-        return ""
-    if suffix != SUFFIXES[folder]:
-        raise FormatError(f"the file's name must end in {SUFFIXES[folder]}")
-    return id
-
-
-def parse_document(folder: str, id: str, content: bytes) -> Note | Patch | Receipt:
-    parse = parse_note if folder == NOTES else parse_patch if folder == PATCHES else parse_receipt
-    return parse(id, decode(content))
+    from truemap_graph.store.committed.file_formats import Written
 
 
 class ProjectStore:
@@ -76,6 +35,7 @@ class ProjectStore:
 
     def publications(self) -> tuple[list["Publication"], list[InvalidFile]]:
         from truemap_graph.documents.sharing import Publication
+        from truemap_graph.notes.text_formats import decode, parse_toml
 
         unwritten, invalid = self._unwritten()
         try:
@@ -110,7 +70,10 @@ class ProjectStore:
         If this raises, nothing has changed. A failure after the journal is written is only a
         warning.
         """
-        changes: Changes = {**dict(map(_formatted, written)), **dict.fromkeys(deleted)}
+        from truemap_graph.store.committed.file_formats import format_document
+        from truemap_graph.store.committed.journal import format_journal
+
+        changes: Changes = {**dict(map(format_document, written)), **dict.fromkeys(deleted)}
         for folder in dict.fromkeys(map(os.path.dirname, changes)):
             self._prepare(folder)
         if len(changes) <= 1:
@@ -164,6 +127,10 @@ class ProjectStore:
                 raise TruemapError(f"{each} is a symbolic link; replace it with a real folder")
 
     def _unwritten(self) -> tuple[Changes, list[InvalidFile]]:
+        if not os.path.lexists(self._root / JOURNAL):
+            return {}, []
+        from truemap_graph.store.committed.journal import still_to_write
+
         try:
             return still_to_write(self._root), []
         except FormatError as error:
@@ -178,29 +145,6 @@ class ProjectStore:
 
     def _content(self, unwritten: Changes, path: str) -> bytes:
         return unwritten.get(path) or read_regular(f"{self._root}/{path}", MAX_DOCUMENT_BYTES)
-
-
-def _formatted(document: "Written") -> tuple[str, bytes]:
-    name = document.id
-    if isinstance(document, Note):
-        folder, text = NOTES, format_note(document)
-    elif isinstance(document, Patch):
-        folder, text = PATCHES, format_patch(document)
-    elif isinstance(document, Receipt):
-        folder, text = RECEIPTS, format_receipt(document)
-    else:
-        from truemap_graph.documents.suggestions import SettledSuggestion
-
-        folder, text = PUBLIC, format_toml(document)
-        if isinstance(document, SettledSuggestion):
-            folder, name = SETTLED, f"{document.id}.{document.decision}"
-    path, data = path_of(folder, name), text.encode()
-    if len(data) > MAX_DOCUMENT_BYTES:
-        raise TruemapError(
-            f"{path} would be larger than {MAX_DOCUMENT_BYTES // 1_000_000} MB, and could not be "
-            "read again; tie the note to less code"
-        )
-    return path, data
 
 
 @contextmanager

@@ -3,15 +3,13 @@
 The note's words and the reason are never cached. They come before the records in the file.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from truemap_graph.documents.notes import Receipt
-from truemap_graph.notes.text_formats import FormatError, decode, parse_receipt, parse_toml
-
-Derive = Callable[[str, Callable[[], Any]], Any]
-"""Gives the plain data that is cached under a key, and computes it if there is none."""
+from truemap_graph.errors import FormatError
+from truemap_graph.notes.text_formats import decode, parse_receipt, parse_toml
+from truemap_graph.store.committed.documents import Derive
 
 
 def read_receipt(id: str, content: bytes, digest: str, derive: Derive) -> Receipt:

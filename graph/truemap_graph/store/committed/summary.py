@@ -5,15 +5,17 @@ digests, whichever commit or checkout it was made for.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgpack import packb, unpackb
 
-from truemap_graph.documents.notes import Note, Patch
 from truemap_graph.ids import digest_parts
 from truemap_graph.notes.ledger import Decision, LazyMapping, Ledger, Reviews, reviews_of
 from truemap_graph.notes.lookup import Lookup, entries_of
-from truemap_graph.store.committed.project import NOTES, PATCHES, RECEIPTS
+from truemap_graph.store.committed.layout import NOTES, PATCHES, RECEIPTS
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.notes import Note, Patch
 
 Digests = Mapping[str, Mapping[str, str]]
 """By folder and then by id, the digest of each document's file."""
@@ -135,9 +137,9 @@ class Summary(NamedTuple):
         return self._replace(versions=versions, lookup=self.lookup.updated(removed, added))
 
 
-def _proposal(patch: Patch) -> tuple[str, str]:
+def _proposal(patch: "Patch") -> tuple[str, str]:
     return patch.note, patch.content.role if patch.content and patch.action == "add" else ""
 
 
-def _hash_of(note: Note) -> str:
+def _hash_of(note: "Note") -> str:
     return digest_parts(note.content_hash(), *note.anchors)

@@ -14,8 +14,7 @@ from urllib.parse import quote, unquote_to_bytes
 
 from truemap_graph.documents.memory import Memory, StepReceipt
 from truemap_graph.documents.sharing import Share
-from truemap_graph.errors import TruemapError, UnreadableError
-from truemap_graph.notes.text_formats import FormatError
+from truemap_graph.errors import FormatError, TruemapError, UnreadableError
 from truemap_graph.store.committed.journal import still_to_write
 from truemap_graph.store.files import make_private_folder, read_regular
 from truemap_graph.store.private.documents import (

@@ -21,7 +21,8 @@ from truemap.features.memory import (
     show_memories,
 )
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.memory import MemoryContent, MemoryKind, MemoryReport, Urgency
+from truemap_graph.documents.memory import MemoryContent, MemoryReport
+from truemap_graph.documents.memory_view import MemoryKind, Urgency
 from truemap_graph.documents.notes import Watch
 from truemap_graph.documents.queue import ReviewReport
 from truemap_graph.errors import TruemapError

@@ -14,7 +14,7 @@ from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
 from truemap_analyzers.registry import missing_parser
 from truemap_graph.documents.launch import DEFAULT_BUDGET, Launch
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.packet import Query
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes.agent_roles import role_named

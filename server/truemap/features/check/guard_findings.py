@@ -17,9 +17,9 @@ from truemap_graph.documents.findings import (
     GuardOutcome,
     NoteOutcome,
     RelatedLine,
-    VouchedNote,
 )
 from truemap_graph.documents.notes import Note
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.refs import Ref
 from truemap_graph.reports.findings import failure_sentence
 from truemap_graph.reports.wording import shorten

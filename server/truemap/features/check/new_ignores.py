@@ -13,7 +13,8 @@ from truemap.features.review.vouched_diffs import diff_text, joined
 from truemap.workspace.files.settings import CONFIG_PATH, parse_config
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.config import Ignore
-from truemap_graph.documents.findings import Finding, VouchedNote, severity_of
+from truemap_graph.documents.findings import Finding, severity_of
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.errors import TruemapError
 from truemap_graph.reports.wording import shorten
 

@@ -18,7 +18,7 @@ from truemap_graph.documents.notes import Note
 from truemap_graph.refs import Ref
 from truemap_graph.reports.advice import describe_members, describe_successor
 from truemap_graph.reports.wording import count, describe_cause, describe_change, shorten
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 _MOST_RELATED_LINES = 10
 

@@ -14,12 +14,12 @@ from truemap.features.notes.notebook import notebook_of
 from truemap.features.review.vouched_diffs import code_changes, joined, note_change
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.runner import GitError, paths_in
-from truemap_graph.documents.findings import VouchedAction, VouchedNote
 from truemap_graph.documents.notes import AnchorRecord, Note, Receipt
+from truemap_graph.documents.vouched import VouchedAction, VouchedNote
 from truemap_graph.notes.freshness import BEST_TO_WORST, judge
 from truemap_graph.notes.review import supersession_depths
 from truemap_graph.reports.wording import DONE, count, shorten
-from truemap_graph.store.committed.project import NOTES, RECEIPTS, path_of
+from truemap_graph.store.committed.layout import NOTES, RECEIPTS, path_of
 
 _MOST_LISTED = 5
 _WATCHES = ("exists", "signature", "code")

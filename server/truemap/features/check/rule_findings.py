@@ -14,7 +14,7 @@ from truemap_graph.facts import Link, Reference
 from truemap_graph.notes.import_rules import Rule, forbidden_import_chains
 from truemap_graph.refs import Ref
 from truemap_graph.reports.wording import count, shorten
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 _SHELL_SCRIPTS = (".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd")
 

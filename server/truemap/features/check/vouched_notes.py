@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from truemap.features.notes.notebook import Notebook
-from truemap_graph.documents.findings import VouchedAction, VouchedNote
 from truemap_graph.documents.notes import Note
+from truemap_graph.documents.vouched import VouchedAction, VouchedNote
 from truemap_graph.notes.freshness import judge
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 
 def vouched_note(

@@ -13,7 +13,7 @@ from truemap_graph.documents.findings import ON_IMPORTS, Finding
 from truemap_graph.documents.freshness import AnchorFreshness
 from truemap_graph.documents.notes import Note, Watch
 from truemap_graph.notes.dependencies import dependencies_now
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 
 def watched_state(notebook: Notebook, finding: Finding) -> Hashable:

@@ -1,7 +1,6 @@
 """The files that changed since the base revision, and which definitions the changes lie in."""
 
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -97,6 +96,7 @@ def _throughout(files: FileSet, path: str) -> Change:
 
 
 def _compare(snapshot: Snapshot, base: str, path: str) -> list[Change]:
+
     new = outline_of(snapshot, path)
     if not new.lines or file_kind(path) in ("generated", "vendored"):
         return [_throughout(snapshot.files, path)]

@@ -1,9 +1,13 @@
 """Which domain owns a file or folder, with the repository's own settings applied."""
 
+from typing import TYPE_CHECKING
+
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.domains import INHERITED_KINDS, Domain, domain_at
-from truemap_graph.documents.config import DomainOverride
 from truemap_graph.refs import Ref, folders_above
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.config import DomainOverride
 
 
 def domain_of(snapshot: Snapshot, path: str) -> Domain:
@@ -43,11 +47,12 @@ def _with_settings(snapshot: Snapshot, folder: str) -> Domain:
     return domain._replace(source="config", **overrides[folder].model_dump(exclude_defaults=True))
 
 
-def _overrides(snapshot: Snapshot) -> dict[str, DomainOverride]:
-    def by_folder() -> dict[str, DomainOverride]:
+def _overrides(snapshot: Snapshot) -> dict[str, "DomainOverride"]:
+    def by_folder() -> dict[str, "DomainOverride"]:
+        config = snapshot.written_config
         return {
             "".join(f"{part}/" for part in written.split("/") if part not in ("", ".")): override
-            for written, override in snapshot.config.domains.items()
+            for written, override in (config.domains if config else {}).items()
         }
 
     return snapshot.files.memo("domain overrides", by_folder)

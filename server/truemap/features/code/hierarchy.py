@@ -92,7 +92,8 @@ class Hierarchy:
     def implicit_implementers(self, interface: Ref) -> list[Ref]:
         """The types that satisfy a Go interface or a Python protocol, named by them or not."""
         required = [each.name for each in self.source.method_set(interface) if each.required]
-        types = dict.fromkeys(type_ for name in required[:1] for type_, _ in self._having(name))
+        having = (each for name in required[:1] for each in self._having(name, interface))
+        types = dict.fromkeys(type_ for type_, _ in having)
         return [each for each in types if self._satisfies(each, interface)]
 
     def prototypes(self, body: Ref) -> list[Ref]:
@@ -132,7 +133,8 @@ class Hierarchy:
             elif member in (lookup := self._look_up(type_, name)).hidden:
                 found += lookup.found
         if any(each.required for each in self.source.method_set(owner)):
-            found += (each for type_, each in self._having(name) if self._satisfies(type_, owner))
+            having = self._having(name, owner)
+            found += (each for type_, each in having if self._satisfies(type_, owner))
         return [each for each in dict.fromkeys(found) if each != declared and each.name]
 
     def _in_bases(self, method: Ref) -> Iterator[Ref]:
@@ -189,7 +191,7 @@ class Hierarchy:
             if (entry.method_path, entry.method) == (path, f"{entry.type}.{name}")
         ]
         if _language(method) == "go":
-            having = self._having(name) if interfaces else ()
+            having = self._having(name, method) if interfaces else ()
             types = [type_ for type_, each in having if each == method]
         else:
             types = [_owner(method)]
@@ -197,12 +199,13 @@ class Hierarchy:
             if any(self._satisfies(each, interface) for each in types):
                 yield Ref(interface.path, f"{interface.name}.{name}")
 
-    def _having(self, name: str) -> Iterator[tuple[Ref, Ref]]:
-        """Each type that may satisfy an interface with its method of some name, and that method.
-        A Go type's method may be promoted from a type that it embeds."""
+    def _having(self, name: str, asker: Ref) -> Iterator[tuple[Ref, Ref]]:
+        """Each type that may satisfy an interface in `asker`'s language with its method of some
+        name, and that method. A Go type's method may be promoted from a type that it embeds."""
         for path, entry in self.source.entries_named(name, False):
             yield Ref(path, entry.type), Ref(entry.method_path, entry.method)
-        yield from ((_owner(e), e) for e in self.source.members_named(name) if _language(e) != "go")
+        members = () if _language(asker) == "go" else self.source.members_named(name)
+        yield from ((_owner(each), each) for each in members if _language(each) != "go")
 
     def _check_satisfies(self, type_: Ref, interface: Ref) -> bool:
         if (language := _language(type_)) != _language(interface):

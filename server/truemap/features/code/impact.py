@@ -10,7 +10,7 @@ from truemap.features.code.reaching_tests import reaching_tests
 from truemap.features.code.test_commands import commands_for, package_commands
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind, holds_tests
-from truemap_graph.documents.explanation import Dependent, Impact, ReachingTest
+from truemap_graph.documents.impact import Dependent, Impact, ReachingTest
 from truemap_graph.refs import Ref
 from truemap_graph.reports.wording import count, shorten
 from truemap_graph.store.cache.graph_index import GraphIndex

@@ -18,7 +18,7 @@ class IndexedTypes:
 
     def __init__(self, index: GraphIndex) -> None:
         self._index = index
-        self._definitions_in = cache(self._read_definitions)
+        self._definitions = cache(index.symbols_at)
         self._bases_in = cache(self._read_bases)
         self._named = cache(index.symbols_named)
         self._subtypes = cache(lambda type_: type_queries.direct_subtypes(index, type_))
@@ -27,7 +27,7 @@ class IndexedTypes:
         self._other_parts = cache(self._find_other_parts)
 
     def definitions(self, ref: Ref) -> Sequence[Definition]:
-        return self._definitions_in(ref.path).get(ref.name, ())
+        return self._definitions(ref)
 
     def bases(self, type_: Ref) -> Sequence[tuple[Ref, int]]:
         return self._bases_in(type_.path).get(type_.name, ())
@@ -46,12 +46,6 @@ class IndexedTypes:
 
     def entries_named(self, name: str, required: bool) -> Sequence[tuple[str, MethodSetEntry]]:
         return self._entries_named(name, required)
-
-    def _read_definitions(self, path: str) -> dict[str, list[Definition]]:
-        by_name: dict[str, list[Definition]] = {}
-        for each in self._index.symbols(path):
-            by_name.setdefault(each.name, []).append(each)
-        return by_name
 
     def _read_bases(self, path: str) -> dict[str, list[tuple[Ref, int]]]:
         by_type: dict[str, list[tuple[Ref, int]]] = {}

@@ -16,11 +16,12 @@ from truemap_analyzers.parsing.source import NOT_PARSED
 from truemap_graph import route_names
 from truemap_graph.errors import TruemapError, UnknownRefError, UnreadableError
 from truemap_graph.facts import Definition, definition_at
+from truemap_graph.lazy_patterns import lazy_pattern
 from truemap_graph.refs import RESOURCES, Ref, parse_ref
 
-_WITH_LINE = re.compile(r"(.+?):(\d{1,9})(?::\d+)?", re.DOTALL)
-_FILE_AND_NAME = re.compile(r"[^:#]*\.[a-z]\w{0,7}(?:::|#)")
-_GO_NAME = re.compile(r"[\w./-]+/[\w-]+\.(?:\(\*?\w+\)\.)?[A-Z][\w.]*")
+_WITH_LINE = lazy_pattern(r"(.+?):(\d{1,9})(?::\d+)?", re.DOTALL)
+_FILE_AND_NAME = lazy_pattern(r"[^:#]*\.[a-z]\w{0,7}(?:::|#)")
+_GO_NAME = lazy_pattern(r"[\w./-]+/[\w-]+\.(?:\(\*?\w+\)\.)?[A-Z][\w.]*")
 _SUGGESTIONS = 4
 
 

@@ -12,7 +12,7 @@ from truemap.features.code.run_chances import LEAST_CHANCE, BackwardWalk, Reach
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.languages.go.standard_interfaces import STANDARD_INTERFACES
 from truemap_analyzers.layout.file_kinds import holds_tests
-from truemap_graph.documents.explanation import ReachingTest
+from truemap_graph.documents.impact import ReachingTest
 from truemap_graph.refs import Ref
 from truemap_graph.search.tokenizer import terms_of
 

@@ -5,17 +5,19 @@ It needs no index.
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from truemap.workspace.files.file_set import FileSet
-from truemap_analyzers.dataflow.linking import SUFFIXES, LinkedFlow, link_flows
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_analyzers.registry import first_language_of, may_be_script
-from truemap_graph.documents.notes import DependencyRecord
 from truemap_graph.facts import SETTINGS_FIELD
 from truemap_graph.fingerprint import Fingerprint
 from truemap_graph.ids import digest_parts
 from truemap_graph.refs import Ref
+
+if TYPE_CHECKING:
+    from truemap_analyzers.dataflow.linking import LinkedFlow
+    from truemap_graph.documents.notes import DependencyRecord
 
 SCHEME = "resource/2"
 FIRST_SCHEME = "resource/1"
@@ -27,7 +29,7 @@ class User(NamedTuple):
     """A definition, or a file's top level, and how it touches a resource."""
 
     ref: Ref
-    touches: tuple[LinkedFlow, ...]
+    touches: tuple["LinkedFlow", ...]
 
     @property
     def edges(self) -> str:
@@ -46,8 +48,10 @@ def users_of(files: FileSet, resource: Ref) -> list[User]:
     return files.memo(("users", resource), gather)
 
 
-def touches_in(files: FileSet, path: str) -> list[LinkedFlow]:
+def touches_in(files: FileSet, path: str) -> list["LinkedFlow"]:
     """The resources that a file uses. Saved files are cached, so a keystroke rereads only one."""
+    from truemap_analyzers.dataflow.linking import link_flows
+
     memo = files.memo if path in files.overlays else files.disk.memo
     return memo(("touches", type(files), path), lambda: link_flows(path, files.facts(path), files))
 
@@ -59,8 +63,10 @@ def user_fingerprints(files: FileSet, resource: Ref) -> dict[Ref, Fingerprint]:
     return {user.ref: member_fingerprint(files, user.ref) for user in users}
 
 
-def user_records(files: FileSet, resource: Ref) -> list[DependencyRecord]:
+def user_records(files: FileSet, resource: Ref) -> list["DependencyRecord"]:
     """What a receipt keeps of each user, so that a change can be placed and shown."""
+    from truemap_graph.documents.notes import DependencyRecord
+
     return [
         DependencyRecord(ref=str(ref), scheme=each.scheme, text=each.text, syntax=each.syntax)
         for ref, each in user_fingerprints(files, resource).items()
@@ -117,6 +123,7 @@ def _of_route(files: FileSet, route: Ref) -> list[User]:
 def _suspects(files: FileSet, resource: Ref) -> list[str]:
     """The files that may use a resource: those that contain the last word of its name."""
     from truemap.features.code.route_handlers import route_files
+    from truemap_analyzers.dataflow.linking import SUFFIXES
 
     if resource.is_route:
         # With no handler left, a half-typed constant in any buffer may be why.

@@ -5,7 +5,6 @@ followed first, so the limits that keep a hover quick cut off only the least lik
 """
 
 import heapq
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from truemap.features.code.dispatch import dispatched_edges, hierarchy_of
 from truemap.features.code.product_or_test import TestCode
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind
+from truemap_graph.lazy_patterns import lazy_pattern
 from truemap_graph.refs import Ref, parent_folder
 from truemap_graph.store.cache.graph_index import EdgeRow
 
@@ -35,11 +35,11 @@ _DISPATCH = 0.9
 _NOT_OVERRIDDEN = 0.5
 _THROUGH_ITS_TYPE = 0.3
 
-_BRANCH = re.compile(
+_BRANCH = lazy_pattern(
     r"[\s}]*(?:if|elif|elsif|else|unless|case|default|when|except|catch|rescue)\b|.*=> *\{?$"
 )
 _NAMESPACES = {"module", "namespace", "suite"}
-_SET_UP = re.compile(r"(?i)(?:async)?set_?up\w*|before\w*")
+_SET_UP = lazy_pattern(r"(?i)(?:async)?set_?up\w*|before\w*")
 
 
 class Reach(NamedTuple):

@@ -12,13 +12,12 @@ from urllib.parse import unquote
 
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.instructions import distinct, instructions_for
-from truemap.workspace.files.vocabulary import files_declaring
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_analyzers.prose.code_words import is_code
 from truemap_analyzers.prose.marked_comments import MarkedComment, marked_comments
 from truemap_analyzers.prose.page_kinds import design_pages, is_withdrawn
-from truemap_graph.documents.explanation import SourceNote
+from truemap_graph.documents.passages import SourceNote
 from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import definition_at
 from truemap_graph.refs import Ref, folders_above, parent_folder, parse_ref
@@ -87,6 +86,8 @@ def governed_ref(files: FileSet, path: str, comment: MarkedComment) -> Ref:
 
 def names_definition(snapshot: Snapshot, parts: list[str], ref: Ref) -> bool:
     """Whether a symbol, as a page writes it, names this definition and no other."""
+    from truemap.workspace.files.vocabulary import files_declaring
+
     own = ref.name.split(".")
     if parts[-len(own) :] != own:
         return False

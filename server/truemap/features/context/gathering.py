@@ -26,7 +26,6 @@ from truemap.features.explain.summaries import summary_of
 from truemap.features.notes.notebook import invalid_file_warnings, notebook_of
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind
-from truemap_graph.documents.graph import Summary
 from truemap_graph.documents.packet import (
     Excerpt,
     PacketDomain,
@@ -37,6 +36,7 @@ from truemap_graph.documents.packet import (
     PacketTest,
     Query,
 )
+from truemap_graph.documents.summary import Summary
 from truemap_graph.facts import Definition
 from truemap_graph.packets.allowance import Allowance
 from truemap_graph.packets.excerpts import Quotable

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from truemap.features.code.resource_users import users_of
 from truemap.features.code.source_notes import instruction_notes, source_notes
@@ -9,11 +10,10 @@ from truemap.features.notes.notebook import Notebook
 from truemap.features.notes.text_search import ranked_notes
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.explanation import NoteView, SourceNote
-from truemap_graph.documents.findings import VouchedNote
-from truemap_graph.documents.graph import Summary
-from truemap_graph.documents.notes import Note
 from truemap_graph.documents.packet import PacketNote
+from truemap_graph.documents.passages import SourceNote
+from truemap_graph.documents.summary import Summary
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.notes.advisories import advisory_of, state_without_guards
 from truemap_graph.packets.instructions import is_narrow
 from truemap_graph.packets.material import ReviewedNote
@@ -23,6 +23,10 @@ from truemap_graph.reports.reviews import what_happened
 from truemap_graph.reports.wording import describe_cause, describe_change
 from truemap_graph.search.task import counted_terms, within_limit
 
+if TYPE_CHECKING:
+    from truemap_graph.documents.explanation import NoteView
+    from truemap_graph.documents.notes import Note
+
 _MOST_MATCHES = 3
 _MOST_FOLLOWED = 6
 _USERS_FOLLOWED = 3
@@ -30,7 +34,7 @@ _OVERLAP = 0.4
 _BINDING = ("invariant", "rule", "decision")
 
 
-def matching_notes(notebook: Notebook, task: str) -> list[Note]:
+def matching_notes(notebook: Notebook, task: str) -> list["Note"]:
     """The notes that contain most of the task's first line, or are mostly contained in it."""
     ids = set(notebook.ledger.notes) - notebook.ids_of_kind("owner")
     if not ids or not task.strip():
@@ -38,7 +42,7 @@ def matching_notes(notebook: Notebook, task: str) -> list[Note]:
     task = within_limit(task).strip()
     title, whole = set(counted_terms(task.partition("\n")[0])), set(counted_terms(task))
 
-    def matches(note: Note) -> bool:
+    def matches(note: "Note") -> bool:
         terms = set(counted_terms(note.text))
         in_title = len(terms & title) >= max(_OVERLAP * len(title), min(2, len(title)), 1)
         return in_title or len(terms & whole) >= max(1.5 * _OVERLAP * len(terms), 3)
@@ -48,8 +52,8 @@ def matching_notes(notebook: Notebook, task: str) -> list[Note]:
 
 
 def followed_refs(
-    notebook: Notebook, matching: Sequence[Note], leading: Iterable[Ref]
-) -> list[tuple[Ref, Note]]:
+    notebook: Notebook, matching: Sequence["Note"], leading: Iterable[Ref]
+) -> list[tuple[Ref, "Note"]]:
     """The refs that accepted notes add to a packet.
 
     They are the anchors of the notes that match the task, and the other anchors of link and concept
@@ -82,7 +86,10 @@ def code_at(files: FileSet, ref: Ref, most: int) -> list[Ref]:
 
 
 def notes_around(
-    notebook: Notebook, named: Sequence[Note], leading: Sequence[Ref], changed_paths: Iterable[str]
+    notebook: Notebook,
+    named: Sequence["Note"],
+    leading: Sequence[Ref],
+    changed_paths: Iterable[str],
 ) -> tuple[list[PacketNote], list[PacketNote]]:
     """The notes that govern the leading items or were named, and then the others near them."""
     if not notebook.ledger.notes:
@@ -151,7 +158,7 @@ def _unreviewed(notes: Iterable[SourceNote]) -> list[PacketNote]:
     return list(found.values())
 
 
-def _best_first(views: Iterable[NoteView]) -> Iterator[PacketNote]:
+def _best_first(views: Iterable["NoteView"]) -> Iterator[PacketNote]:
     for view in sorted(views, key=lambda each: each.kind not in _BINDING and not _doubt(each)):
         yield PacketNote(
             id=view.id,
@@ -166,7 +173,7 @@ def _best_first(views: Iterable[NoteView]) -> Iterator[PacketNote]:
         )
 
 
-def _doubt(note: NoteView) -> str:
+def _doubt(note: "NoteView") -> str:
     if advisory_of(note.anchors, state_without_guards(note)):
         advised = next(each for each in note.anchors if each.causes)
         said = describe_cause(advised.causes[0], advised.ref)

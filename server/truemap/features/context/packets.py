@@ -6,9 +6,8 @@ from contextlib import contextmanager
 from truemap.features.context.gathering import gather
 from truemap.features.context.selection import select
 from truemap.features.memory.anchored import memories_on, unreadable_warning
-from truemap.features.review.changed_lines import changed_lines
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.packet import Packet, PacketNote, Query
 from truemap_graph.errors import TruemapError
 from truemap_graph.packets.cut import SMALLEST_BUDGET, check_budget, cut
@@ -60,6 +59,10 @@ def _with_changed_lines(snapshot: Snapshot, material: Material) -> Material:
     """A note that may be false then goes into a packet with what changed, or not at all."""
     notes = (*material.notes, *material.nearby_notes)
     doubted = [n.id for n in notes if n.warning and n.freshness not in ("unreviewed", "unknown")]
+    if not doubted:
+        return material
+    from truemap.features.review.changed_lines import changed_lines
+
     diffs = changed_lines(snapshot, doubted)
 
     def with_diffs(notes: Sequence[PacketNote]) -> list[PacketNote]:

@@ -4,23 +4,24 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from truemap.features.code.changes import ChangedFiles, changed_files_of, changes_of
 from truemap.features.code.locate import locate
 from truemap.features.code.ranking import Hit, RankedFile, Ranking, any_word_matches, rank
-from truemap.features.code.reaching_tests import reaching_tests
 from truemap.features.context.notes import code_at, followed_refs, matching_notes
 from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind, holds_tests
-from truemap_graph.documents.explanation import Impact
-from truemap_graph.documents.findings import VouchedNote
-from truemap_graph.documents.notes import Note
+from truemap_graph.documents.impact import Impact
 from truemap_graph.documents.packet import Query
 from truemap_graph.documents.passages import DocPassage
+from truemap_graph.documents.vouched import VouchedNote
 from truemap_graph.refs import Ref
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.notes import Note
 
 LEADING_FILES = 5
 LEADING_SYMBOLS = 10
@@ -59,7 +60,7 @@ class Selection:
     tests: dict[str, Sequence[str]] = field(default_factory=dict)
     docs: Sequence[Hit] = ()
     passages: Sequence[DocPassage] = ()
-    notes: Sequence[Note] = ()
+    notes: Sequence["Note"] = ()
     """Those that the task's words or the focus name."""
     reviews: Sequence[VouchedNote] = ()
     """For a review, the notes that the change itself reviewed."""
@@ -151,6 +152,8 @@ def select(snapshot: Snapshot, query: Query) -> Selection:
         _add_linked(notebook, chosen, given)
     _add_tests(chosen, ranking, impact, leading=query.purpose == "review" or not has_task)
     for ref in list(chosen.symbols)[: 1 if len(chosen.tests) < LEADING_TESTS else 0]:
+        from truemap.features.code.reaching_tests import reaching_tests
+
         for test in reaching_tests(snapshot, ref)[: LEADING_TESTS - len(chosen.tests)]:
             chosen.tests.setdefault(test.path, test.tests)
     chosen.warnings += ranking.warnings

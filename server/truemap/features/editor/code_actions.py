@@ -26,7 +26,7 @@ from truemap_graph.reports.guards import (
     lost_guards,
 )
 from truemap_graph.reports.wording import shorten
-from truemap_graph.store.committed.project import NOTES, PATCHES
+from truemap_graph.store.committed.layout import NOTES, PATCHES
 
 _PROPOSE = "Propose graph patch:"
 _ON_SUGGESTIONS = {"accept": "Accept", "edit": "Edit", "dismiss": "Dismiss"}

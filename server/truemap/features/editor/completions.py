@@ -19,7 +19,7 @@ from truemap_graph.documents.notes import Action, NoteContent, NoteKind, Patch, 
 from truemap_graph.refs import Ref, parse_ref
 from truemap_graph.reports.advice import describe_distance
 from truemap_graph.reports.wording import shorten
-from truemap_graph.store.committed.project import NOTES
+from truemap_graph.store.committed.layout import NOTES
 
 _MOST_OFFERED = 5
 

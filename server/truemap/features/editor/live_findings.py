@@ -18,7 +18,7 @@ from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.findings import ON_IMPORTS, Finding, RelatedLine
 from truemap_graph.errors import UnreadableError
 from truemap_graph.refs import Ref, recorded_ref
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 
 class PlacedFinding(NamedTuple):

@@ -18,7 +18,7 @@ from truemap_graph.documents.notes import Note
 from truemap_graph.notes.advisories import shown_state
 from truemap_graph.refs import Ref, parse_ref
 from truemap_graph.reports.wording import count, shorten
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 _MOST_LANDMARKS = 100
 _NOUNS = {

@@ -10,16 +10,15 @@ from truemap.features.editor.locations import Place, place_of
 from truemap.features.notes.notebook import Notebook
 from truemap.workspace.files.file_set import FileSet
 from truemap_graph.documents.notes import Note, Patch
-from truemap_graph.errors import UnreadableError
+from truemap_graph.errors import FormatError, UnreadableError
 from truemap_graph.notes.text_formats import (
     PATCH_TEXT_OPENING,
-    FormatError,
     parse_note,
     parse_patch,
     split_patch_text,
 )
 from truemap_graph.refs import parent_folder
-from truemap_graph.store.committed.project import MAX_DOCUMENT_BYTES, NOTES, PATCHES, path_of
+from truemap_graph.store.committed.layout import MAX_DOCUMENT_BYTES, NOTES, PATCHES, path_of
 from truemap_graph.store.files import read_regular
 
 

@@ -11,7 +11,7 @@ from truemap_graph.documents.findings import ON_IMPORTS
 from truemap_graph.documents.navigation import ListedNote, NoteList
 from truemap_graph.documents.notes import Note
 from truemap_graph.refs import Ref
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 
 def notes_by_file(

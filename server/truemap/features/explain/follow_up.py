@@ -8,8 +8,9 @@ from truemap.features.code.impact import impact_of_diff
 from truemap.features.explain.owners import owner_warnings, owners_by_path, owners_of
 from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.explanation import Impact, Owner
 from truemap_graph.documents.findings import CheckReport
+from truemap_graph.documents.impact import Impact
+from truemap_graph.documents.owners import Owner
 from truemap_graph.errors import TruemapError
 from truemap_graph.refs import Ref
 

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.top_level import TopLevel, top_level_above
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.codeowners import code_owners, codeowners_file
-from truemap_graph.documents.explanation import Owner
-from truemap_graph.documents.notes import Note
+from truemap_graph.documents.owners import Owner
 from truemap_graph.errors import UnreadableError
 from truemap_graph.refs import Ref, folders_above
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.notes import Note
 
 INFERRED = "inferred from git history"
 
@@ -90,7 +93,7 @@ def _noted(notebook: Notebook) -> dict[Ref, list[Owner]]:
     return notebook.files.memo(("noted owners", notebook), gather)
 
 
-def _named_in(note: Note) -> list[Owner]:
+def _named_in(note: "Note") -> list[Owner]:
     """A note's handles and addresses, or else its first line."""
     names = _HANDLE.findall(note.text[:2000]) or note.text.split("\n")[:1]
     return [Owner(name=name, source=f"note:{note.id}") for name in dict.fromkeys(names)]

@@ -12,7 +12,7 @@ from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.layout.file_kinds import file_kind, holds_tests, is_readme
-from truemap_graph.documents.graph import Summary
+from truemap_graph.documents.summary import Summary
 from truemap_graph.packets.summaries import Contents, summarize
 from truemap_graph.refs import Ref, parent_folder
 from truemap_graph.reports.wording import count

@@ -21,7 +21,7 @@ from truemap_graph.documents.agents import EditAdvice
 from truemap_graph.documents.findings import CheckReport, Finding
 from truemap_graph.documents.notes import Note
 from truemap_graph.refs import Ref
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 _MOST_RELYING = 50
 

@@ -26,10 +26,11 @@ from truemap.workspace.workspace import Workspace
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_graph.documents.agents import EditAdvice
 from truemap_graph.documents.findings import AFTER_A_CHANGE, ON_IMPORTS, CheckReport, Finding
+from truemap_graph.errors import FormatError
 from truemap_graph.ids import digest_parts
-from truemap_graph.notes.text_formats import FormatError, decode, parse_receipt
+from truemap_graph.notes.text_formats import decode, parse_receipt
 from truemap_graph.refs import Ref
-from truemap_graph.store.committed.project import NOTES, RECEIPTS, SUFFIXES
+from truemap_graph.store.committed.layout import NOTES, RECEIPTS, SUFFIXES
 
 _MOST_FILES_TO_INDEX = 1000
 """A first index of more files might outlast the hook's timeout."""

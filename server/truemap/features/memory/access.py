@@ -15,7 +15,8 @@ from truemap.features.review.step_receipts import placeholder_proposal
 from truemap.workspace.private.stores import private_store
 from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
-from truemap_graph.documents.memory import Memory, MemoryPatch, MemoryView, StepReceipt
+from truemap_graph.documents.memory import Memory, MemoryPatch, StepReceipt
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.notes.freshness import judge
 from truemap_graph.notes.memory import CITATION, is_alive, profile_of
 from truemap_graph.notes.review import Review, next_state, receipt_of

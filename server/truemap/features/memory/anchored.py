@@ -1,13 +1,16 @@
 """Finds the reader's own memories of some code, for its packets and explanations."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from truemap.features.notes.notebook import notebook_of
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.explanation import Explanation
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.errors import TruemapError
 from truemap_graph.refs import Ref, folders_above
+
+if TYPE_CHECKING:
+    from truemap_graph.documents.explanation import Explanation
 
 _MOST_MEMORIES = 10
 
@@ -36,7 +39,7 @@ def memories_on(snapshot: Snapshot, refs: Sequence[Ref]) -> tuple[list[MemoryVie
     return views, len(found) - len(views)
 
 
-def with_memories(snapshot: Snapshot, found: Explanation) -> Explanation:
+def with_memories(snapshot: Snapshot, found: "Explanation") -> "Explanation":
     """An explanation with the reader's memories of its code."""
     try:
         views, more = memories_on(snapshot, [notebook_of(snapshot).code.ref(found.ref)])

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from truemap.features.memory.access import Memories, memories_of
 from truemap.features.memory.vectors import similar_memories
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.memory import Memory, MemoryView, Recall
+from truemap_graph.documents.memory import Memory, Recall
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes.memory import is_alive
 from truemap_graph.packets.fitting import Piece, fit

@@ -15,9 +15,10 @@ from truemap_analyzers.git.removals import read_blobs
 from truemap_analyzers.git.runner import Git, GitError, PartialCloneError, paths_in
 from truemap_graph.documents.findings import Finding, severity_of
 from truemap_graph.documents.notes import Receipt
+from truemap_graph.errors import FormatError
 from truemap_graph.notes.ledger import Ledger
-from truemap_graph.notes.text_formats import FormatError, decode, parse_receipt
-from truemap_graph.store.committed.project import NOTES, RECEIPTS, path_of
+from truemap_graph.notes.text_formats import decode, parse_receipt
+from truemap_graph.store.committed.layout import NOTES, RECEIPTS, path_of
 
 
 class MissingNote(NamedTuple):

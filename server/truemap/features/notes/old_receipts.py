@@ -17,7 +17,7 @@ from truemap_graph.documents.notes import AnchorRecord, Claim, Record
 from truemap_graph.errors import TruemapError
 from truemap_graph.ids import digest, digest_parts
 from truemap_graph.notes.freshness import unchanged
-from truemap_graph.store.committed.project import RECEIPTS
+from truemap_graph.store.committed.layout import RECEIPTS
 
 R = TypeVar("R", bound=Record)
 

@@ -9,7 +9,7 @@ from truemap_graph.documents.notes import Note
 from truemap_graph.errors import TruemapError
 from truemap_graph.refs import parse_ref
 from truemap_graph.reports.wording import shorten
-from truemap_graph.store.committed.project import NOTES, path_of
+from truemap_graph.store.committed.layout import NOTES, path_of
 
 _MADE_ID = re.compile(r"n[^\W_aeiouy]{9}")
 _MOST_NAMED = 5

@@ -29,7 +29,7 @@ from truemap_graph.documents.notes import (
 from truemap_graph.errors import TruemapError
 from truemap_graph.fingerprint import TEXT_SCHEME
 from truemap_graph.notes import review
-from truemap_graph.store.committed.project import NOTES, PATCHES, path_of
+from truemap_graph.store.committed.layout import NOTES, PATCHES, path_of
 
 if TYPE_CHECKING:
     from truemap_graph.documents.suggestions import SettledSuggestion

@@ -2,7 +2,7 @@
 
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.runner import GitError, paths_in
-from truemap_graph.store.committed.project import NOTES, PATCHES, RECEIPTS
+from truemap_graph.store.committed.layout import NOTES, PATCHES, RECEIPTS
 
 _IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard")
 

@@ -11,7 +11,7 @@ from truemap_graph.errors import TruemapError
 from truemap_graph.notes.ledger import Ledger
 from truemap_graph.notes.review import prunable
 from truemap_graph.reports.wording import count
-from truemap_graph.store.committed.project import NOTES, PATCHES, RECEIPTS, path_of
+from truemap_graph.store.committed.layout import NOTES, PATCHES, RECEIPTS, path_of
 
 
 def prune(workspace: Workspace) -> PruneReport:

@@ -19,7 +19,7 @@ from truemap_graph.errors import UnreadableError
 from truemap_graph.meaning import BUILTIN, DEFINED
 from truemap_graph.refs import Ref
 from truemap_graph.store.cache.content_cache import ContentCache, pack, unpack
-from truemap_graph.store.committed.project import RECEIPTS, path_of
+from truemap_graph.store.committed.layout import RECEIPTS, path_of
 
 _COMMITS_FOR_A_FILE = 200
 _COMMITS_FOR_A_FOLDER = 30

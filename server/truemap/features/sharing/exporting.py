@@ -27,11 +27,10 @@ from truemap.workspace.workspace import Workspace
 from truemap_analyzers.git.runner import GitError
 from truemap_graph.documents.memory import StepReceipt
 from truemap_graph.documents.sharing import Bundle, SharedKind, SharedNote, ShareReport
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import FormatError, TruemapError
 from truemap_graph.notes.advisories import state_without_guards
 from truemap_graph.notes.bundles import branch_of, format_bundle, make_bundle, parse_bundle
 from truemap_graph.notes.scopes import POLICIES
-from truemap_graph.notes.text_formats import FormatError
 from truemap_graph.store.files import NOT_A_FILE, write_atomically
 from truemap_graph.store.private.two_phase_commit import CommitMarker, prepare_write
 

@@ -11,9 +11,8 @@ from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteReport
 from truemap_graph.documents.notes import Note
 from truemap_graph.documents.sharing import Bundle, ForeignNote, ForeignView, ShareReport
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import FormatError, TruemapError
 from truemap_graph.notes.bundles import BRANCHES, branch_of, parse_bundle
-from truemap_graph.notes.text_formats import FormatError
 from truemap_graph.search.bm25 import score_texts
 from truemap_graph.store.private.documents import PrivateStore
 

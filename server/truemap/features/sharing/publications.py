@@ -9,11 +9,12 @@ from truemap.workspace.private.stores import private_store, private_two_phase_co
 from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteView
-from truemap_graph.documents.memory import MemoryView, StepReceipt
+from truemap_graph.documents.memory import StepReceipt
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.sharing import Publication, SharedNote, ShareReport
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes.text_formats import validate
-from truemap_graph.store.committed.project import PUBLIC, path_of
+from truemap_graph.store.committed.layout import PUBLIC, path_of
 from truemap_graph.store.private.documents import PrivateStore
 from truemap_graph.store.private.two_phase_commit import CommitMarker, prepare_write
 

@@ -23,7 +23,7 @@ from truemap_graph.documents.sharing import Publication, Share, SharedNote, Shar
 from truemap_graph.errors import TruemapError
 from truemap_graph.notes import review
 from truemap_graph.notes.memory import CITATION
-from truemap_graph.store.committed.project import NOTES, PUBLIC, RECEIPTS, path_of
+from truemap_graph.store.committed.layout import NOTES, PUBLIC, RECEIPTS, path_of
 from truemap_graph.store.private.two_phase_commit import CommitMarker, prepare_write
 
 

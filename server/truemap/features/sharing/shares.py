@@ -17,7 +17,7 @@ from truemap.workspace.private.stores import private_store
 from truemap.workspace.snapshot import Snapshot
 from truemap.workspace.workspace import Workspace
 from truemap_graph.documents.explanation import NoteView
-from truemap_graph.documents.memory import MemoryView
+from truemap_graph.documents.memory_view import MemoryView
 from truemap_graph.documents.notes import NoteContent
 from truemap_graph.documents.sharing import Publication, Share, SharedKind, SharedScope, ShareReport
 from truemap_graph.errors import TruemapError

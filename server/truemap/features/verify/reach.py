@@ -8,7 +8,7 @@ from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.workspace.snapshot import Snapshot
 from truemap_graph.documents.notes import DependencyWatch, Note
 from truemap_graph.refs import Ref
-from truemap_graph.store.committed.project import NOTES, RECEIPTS, path_of
+from truemap_graph.store.committed.layout import NOTES, RECEIPTS, path_of
 
 _MOST_FOLLOWED = 400
 

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from lsprotocol import types
-from pydantic import BaseModel
 from pygls.exceptions import JsonRpcInvalidParams
 
 from truemap.lsp import capabilities
@@ -24,9 +23,10 @@ from truemap.lsp.params import (
     read_params,
 )
 from truemap.lsp.session import Session
+from truemap_graph.documents.base import AnyDocument
 from truemap_graph.errors import TruemapError
 
-COMMANDS: dict[str, tuple[type[Argument], Callable[[Session, Any], Awaitable[BaseModel]]]] = {
+COMMANDS: dict[str, tuple[type[Argument], Callable[[Session, Any], Awaitable[AnyDocument]]]] = {
     capabilities.PROPOSE: (ProposalArgument, propose_or_ask),
     capabilities.ACCEPT: (AcceptArgument, accept),
     capabilities.REJECT: (DecisionArgument, reject),
@@ -37,7 +37,9 @@ COMMANDS: dict[str, tuple[type[Argument], Callable[[Session, Any], Awaitable[Bas
 }
 
 
-async def execute_command(session: Session, params: types.ExecuteCommandParams) -> BaseModel | None:
+async def execute_command(
+    session: Session, params: types.ExecuteCommandParams
+) -> AnyDocument | None:
     if params.command not in COMMANDS:
         raise JsonRpcInvalidParams(f"there is no command {params.command}")
     model, run = COMMANDS[params.command]

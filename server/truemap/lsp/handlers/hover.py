@@ -11,7 +11,9 @@ from truemap.lsp.escaping import as_line, as_markdown
 from truemap.lsp.root import Root
 from truemap.lsp.session import Session
 from truemap.workspace.snapshot import Snapshot
-from truemap_graph.documents.explanation import Explanation, NoteView, ReachingTest, SourceNote
+from truemap_graph.documents.explanation import Explanation, NoteView
+from truemap_graph.documents.impact import ReachingTest
+from truemap_graph.documents.passages import SourceNote
 from truemap_graph.notes.advisories import shown_state
 from truemap_graph.refs import Ref
 from truemap_graph.reports.guards import named_guards, verify_command

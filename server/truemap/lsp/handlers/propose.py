@@ -30,7 +30,7 @@ from truemap_graph.errors import TruemapError
 from truemap_graph.notes.review import OutdatedReviewError
 from truemap_graph.reports.advice import anchor_advice_lines
 from truemap_graph.reports.wording import describe_review
-from truemap_graph.store.committed.project import PATCHES, path_of
+from truemap_graph.store.committed.layout import PATCHES, path_of
 
 
 async def propose(session: Session, argument: ProposalArgument) -> NoteReport:

@@ -10,9 +10,11 @@ import re
 import unicodedata
 from pathlib import Path
 
-_ANOTHER_MACHINES_PATH = re.compile(r"(?:[A-Za-z]:|~\w*|\$\{?\w+\}?|%\w+%)/|//")
+from truemap_graph.lazy_patterns import lazy_pattern
+
+_ANOTHER_MACHINES_PATH = lazy_pattern(r"(?:[A-Za-z]:|~\w*|\$\{?\w+\}?|%\w+%)/|//")
 _HOME_FOLDERS = ("home", "Users", "root")
-_ESCAPE = re.compile(r"\\[][*?#! {}]")
+_ESCAPE = lazy_pattern(r"\\[][*?#! {}]")
 
 
 def seal_patterns(entry: str, root: Path) -> list[str]:

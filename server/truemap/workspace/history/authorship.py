@@ -32,7 +32,7 @@ class Authorship:
         with self._reading:
             if self.known is None or disk is not self._disk:
                 try:
-                    state = log.history_state(self._git)
+                    state = self._commits.state(disk)
                     if self.known is None or state.key != self._key:
                         self.known, self._key = self._authors(state, disk)
                 except GitError:

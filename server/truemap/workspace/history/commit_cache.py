@@ -39,6 +39,13 @@ class CommitCache:
         self.store = store
         self._reading = threading.Lock()
 
+    def state(self, disk: Disk, *, anew: bool = False) -> log.HistoryState:
+        """The history's state, as last read since the files were listed. Raises `GitError`."""
+        latest = disk.memo("history state", list[log.HistoryState])
+        if anew or not latest:
+            latest[:] = [log.history_state(self.git)]
+        return latest[0]
+
     def read(self, disk: Disk, ids: Sequence[str]) -> Commits:
         """Raises `GitError`. Secrets are masked, and a commit that touched a sealed or withheld
         file has no message, which might describe that file."""

@@ -66,7 +66,7 @@ class HistoryIndex:
 
     def _read(self, disk: Disk, wait: bool) -> History:
         try:
-            state = log.history_state(self._git)
+            state = self._commits.state(disk, anew=True)
             wanted = _Version(state.key, digest(ascii(hiding_rules(disk)).encode()), state.head)
             if self._latest[0] != wanted:
                 self._latest = self._stored() or self._latest

@@ -14,14 +14,11 @@ from truemap.workspace.files.listing import Listing, printable
 from truemap.workspace.files.withholding import hiding_rules, why_withheld
 from truemap.workspace.future import Future
 from truemap.workspace.index import cache_purge
-from truemap.workspace.index.eviction import cache_limit, evict
 from truemap.workspace.index.progress import Progress, Update
 from truemap.workspace.index.seeds import LARGE_UPDATE, start_from_nearest
 from truemap.workspace.index.stages import WantedFiles
-from truemap.workspace.workers import Workers
 from truemap_analyzers.git.runner import Git, GitError
 from truemap_analyzers.layout.file_kinds import is_program_text
-from truemap_analyzers.parsing.trial_parse import expect_trials
 from truemap_graph.store.cache.graph_index import UNFINISHED, GraphIndex
 from truemap_graph.store.cache.graph_stamps import (
     StampChanges,
@@ -29,7 +26,6 @@ from truemap_graph.store.cache.graph_stamps import (
     write_blank_stamps,
     write_stamps,
 )
-from truemap_graph.store.cache.graph_writer import writing
 from truemap_graph.store.files import make_private_folder
 
 if TYPE_CHECKING:
@@ -90,6 +86,11 @@ def _update(
     progress: Progress | None,
 ) -> tuple[Update | None, bool]:
     """Do the update, and also return whether the cache may hold text of a hidden file."""
+    from truemap.workspace.index.eviction import cache_limit, evict
+    from truemap.workspace.workers import Workers
+    from truemap_analyzers.parsing.trial_parse import expect_trials
+    from truemap_graph.store.cache.graph_writer import writing
+
     reader = present().index_reader
     report, limit = progress or (lambda stage, done, total: None), cache_limit()
     with _exclusive(reader.path, wait, report) as (held, waited):

@@ -14,9 +14,8 @@ from typing import NamedTuple
 from truemap.workspace import locations
 from truemap.workspace.user_settings import read_user_settings, user_settings_path
 from truemap_analyzers.git.runner import Git, GitError
-from truemap_graph.errors import TruemapError
+from truemap_graph.errors import FormatError, TruemapError
 from truemap_graph.notes.bundles import MAX_BUNDLE_BYTES, TOO_LARGE
-from truemap_graph.notes.text_formats import FormatError
 
 _FILE = "bundle.json"
 _TRANSPORTS = tuple(
