@@ -118,9 +118,8 @@ def score_candidates(
         pool, files, of_files, symbols, of_symbols
     )
 
-    used = edge_votes.along_edges(
-        source, edge_votes.voters(top_probabilities(symbol_evidence.log_odds, 15), passages)
-    )
+    voters = edge_votes.voters(top_probabilities(symbol_evidence.log_odds, 15), passages)
+    used = edge_votes.along_edges(source, voters, passages)
     symbols["used by leaders"] = edge_votes.for_definitions(used, passages)
     files["used by leaders"] = edge_votes.for_files(used)
     files["neighbours"] = same_folder_scores(top_probabilities(file_evidence.log_odds, len(pool)))

@@ -21,16 +21,23 @@ def voters(
     return weights
 
 
-def along_edges(scorer: Bm25Scorer, weights: Mapping[Ref, float]) -> Votes:
+def along_edges(
+    scorer: Bm25Scorer, weights: Mapping[Ref, float], passages: Mapping[PassageKey, Passage]
+) -> Votes:
     """Split each definition's weight among what it calls, uses or extends. The implementations of
-    a method share as much again as it gets."""
+    a method share as much again as it gets, unless none can be among the `passages`."""
     targets = defaultdict(list)
     for path in dict.fromkeys(ref.path for ref in weights if ref.path in scorer.files):
         names = (ref.name for ref in weights if ref.path == path)
         for name, target in scorer.corpus.uses(scorer.files[path].id, names):
             targets[Ref(path, name)].append(target)
     votes = _shared(weights, targets)
+    namesakes = defaultdict(set)
+    for (path, _), passage in passages.items():
+        namesakes[passage.name.rpartition(".")[2]].add((path, passage.name))
     for (voter, target), vote in list(votes.items()):
+        if namesakes[target.name.rpartition(".")[2]] <= {target}:
+            continue
         ranked = [
             each for each in scorer.corpus.implementations(target) if each.path in scorer.files
         ]

@@ -11,11 +11,30 @@ from contextlib import closing
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from typing import NoReturn
 
 from truemap.cli.output import ProgressBar, Reply, print_error, print_reply
 from truemap.cli.parser import build_parser
 from truemap.workspace.environment import set_own_variable
 from truemap_graph.errors import TruemapError
+
+_ONLY_READING = ("context", "explain", "search")
+
+
+def script() -> NoReturn:
+    """Run `main` as a process. One that only read ends without Python's slow teardown."""
+    status = 1
+
+    def leave() -> None:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(status)
+
+    if _command_in(sys.argv[1:]) in _ONLY_READING:
+        # It is registered first, and so runs last.
+        atexit.register(leave)
+    status = main()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from functools import cache
+from hashlib import sha256
 from operator import attrgetter
 from pathlib import Path
 
@@ -92,17 +93,17 @@ def _index_version() -> str:
 @cache
 def _code_version() -> str:
     """A hash of the code that fills the cache, so that no one has to remember to raise a number."""
-    texts = []
+    code = sha256()
     for path in versioned_files():
         # Every command pays for this, and `open` takes twice as long.
         file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
-            texts.append(os.read(file, _READ_BYTES))
-            while len(texts[-1]) == _READ_BYTES:
-                texts.append(os.read(file, _READ_BYTES))
+            while len(text := os.read(file, _READ_BYTES)) == _READ_BYTES:
+                code.update(text)
+            code.update(text + b"\0")
         finally:
             os.close(file)
-    return digest(b"\0".join(texts))[:12]
+    return code.hexdigest()[:12]
 
 
 def _code_under(folder: str, left_out: Collection[str] = ()) -> Iterator[str]:

@@ -13,6 +13,7 @@ from truemap.workspace.workspace import Workspace
 from truemap_graph.refs import Ref
 from truemap_graph.search.bm25 import Bm25Scorer
 from truemap_graph.search.edge_votes import along_edges
+from truemap_graph.search.passage_signals import passages_of
 
 SAMPLE = Path(__file__).with_name("overrides.txt").read_text("utf-8")
 PURE_VIRTUAL = Ref("ui/widget.hpp", "Widget.draw")
@@ -72,7 +73,9 @@ def test_overrides_and_dispatched_calls_in_every_language(repo):
         for text in DISPATCHED_CALLERS
     } == DISPATCHED_CALLERS
 
-    votes = along_edges(Bm25Scorer(corpus_of(index), "source"), {Ref("web/cache.ts", "lookUp"): 1})
+    scorer = Bm25Scorer(corpus_of(index), "source")
+    voters, candidates = {Ref("web/cache.ts", "lookUp"): 1}, passages_of(scorer, scorer.files)
+    votes = along_edges(scorer, voters, candidates)
     by_name = {target.name: vote for (_, target), vote in votes.items()}
     assert by_name["Memory.read"] == by_name["Cache.read"] / 3
 

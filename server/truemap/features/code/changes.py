@@ -167,6 +167,8 @@ def _secrets_by_line(content: Content) -> dict[int, str]:
 
 def _diff_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, str, int, int]]:
     """Each line of a unified diff: its hunk, its sign, and its index in the old and new text."""
+    from difflib import SequenceMatcher
+
     for hunk, group in enumerate(SequenceMatcher(None, old, new).get_grouped_opcodes(2)):
         for tag, old_start, old_end, start, end in group:
             if tag != "equal":
