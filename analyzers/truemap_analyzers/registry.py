@@ -7,7 +7,7 @@ from posixpath import splitext
 
 from truemap_analyzers import languages
 from truemap_analyzers.language import Language
-from truemap_analyzers.layout.file_kinds import is_program_text
+from truemap_analyzers.layout.file_kinds import is_program_text, suffix_of
 from truemap_graph.lazy_patterns import lazy_pattern
 
 _SCRIPT_SUFFIXES = ("", ".cgi", ".fcgi", ".wsgi", ".command")
@@ -31,12 +31,12 @@ def language_of(path: str, source: bytes = b"") -> Language | None:
     file is plain text."""
     if source and may_be_script(path):
         return script_language(source)
-    return _by_suffix().get(splitext(path)[1].lower())
+    return _by_suffix().get(suffix_of(path))
 
 
 def may_be_script(path: str) -> bool:
     """Whether only a file's first line can tell its language."""
-    return splitext(path)[1].lower() in _SCRIPT_SUFFIXES
+    return suffix_of(path) in _SCRIPT_SUFFIXES
 
 
 def script_language(source: bytes) -> Language | None:

@@ -9,4 +9,4 @@ if __name__ == "__main__":
         del sys.path[0]
     from truemap.cli.main import script
 
-    script()
+    raise SystemExit(script())

@@ -132,3 +132,21 @@ def test_a_change_to_another_file_decides_anew_what_is_shallow(project):
     assert {"api/api.go", "api/by_hand.go"} <= updated[0]
     Workspace(project.root).update_index(rebuild=True)
     assert (shallow_paths(project), answers(project)) == updated
+
+
+def test_a_minified_script_has_only_its_words_and_status_says_so(repo):
+    packed = b"export function unfurl(){return 1};" + b"unfurl();" * 6000
+    long_string = b"export function logo() {\n  return '%b';\n}\n" % (b"A" * 60_000)
+    repo.write("--- app.js\nimport { unfurl } from './lib.js';\nunfurl();\n")
+    repo.write_bytes("lib.js", packed)
+    repo.write_bytes("logo.js", long_string)
+    [problem] = repo.json("index")["problems"]
+    assert problem == {"path": "lib.js", "reason": "minified, so only its words are indexed"}
+    index = Workspace(repo.root).indexed_snapshot().index
+    assert (index.symbols("lib.js"), len(index.symbols("logo.js"))) == ([], 1)
+    assert [edge.target for edge in index.edges_from(Ref("app.js"))] == [Ref("lib.js")]
+    assert "lib.js" in {hit["path"] for hit in repo.json("search", "unfurl")["hits"]}
+
+    repo.write_bytes("lib.js", packed.replace(b";", b";\n"))
+    assert repo.json("index")["problems"] == []
+    assert Ref("lib.js", "unfurl") in {edge.target for edge in index.edges_from(Ref("app.js"))}

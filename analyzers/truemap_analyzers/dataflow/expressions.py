@@ -38,6 +38,8 @@ _PYTHON_SCOPES = frozenset({"function_definition", "lambda", "class_definition"}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": "", **{each: each for each in "\\'\"`"}}
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[-+#\d.]*[a-z]|\{[^{}]*\}")
+_IN_A_WORD = frozenset(each for each in range(128) if re.match(r"\w", chr(each)))
+_BEFORE_A_CALL = (b"(", b"[", b"=", b"= ", b", ", b"+ ", b".")
 _MOST_STEPS = 200
 
 
@@ -47,11 +49,11 @@ def parts(node: Node) -> list[Node]:
 
 def offsets(source: bytes, word: bytes) -> Iterator[int]:
     """The byte offset of each occurrence of a whole word."""
-    at = source.find(word)
+    at, size, last = source.find(word), len(word), len(source)
     while at >= 0:
-        end = at + len(word)
-        before, after = source[at - 1 : at], source[end : end + 1]
-        if not (before.isalnum() or after.isalnum() or before == b"_" or after == b"_"):
+        end = at + size
+        is_continued = end < last and source[end] in _IN_A_WORD
+        if not (is_continued or (at and source[at - 1] in _IN_A_WORD)):
             yield at
         at = source.find(word, end)
 
@@ -239,6 +241,9 @@ class Expressions:
             end = at + len(name)
             # A name before a dot binds nothing, except in `import a.b`.
             if self.source[end : end + 1] == b"." and self.source[at - 7 : at] != b"import ":
+                continue
+            # Nor does one that is called as an argument, an operand or a member.
+            if self.source[end : end + 1] == b"(" and self.source.endswith(_BEFORE_A_CALL, 0, at):
                 continue
             leaf = self.root.descendant_for_byte_range(at, end)
             if leaf and (binding := self.flow_rules.binding(leaf, self.source_text)):

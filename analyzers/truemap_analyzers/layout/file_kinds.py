@@ -17,10 +17,17 @@ FILE_KINDS = (
 )
 
 
+@lru_cache(maxsize=16_384)
+def suffix_of(path: str) -> str:
+    """In lower case."""
+    return splitext(path)[1].lower()
+
+
+@lru_cache(maxsize=16_384)
 def file_kind(path: str) -> str:
     """One of `FILE_KINDS`. A folder's path ends with `/`."""
     folder, _, name = path.rpartition("/")
-    suffix = splitext(name)[1].lower()
+    suffix = suffix_of(path)
     if not name:
         return _folder_kind(folder, "folder")
     is_code = suffix in _CODE
@@ -43,7 +50,7 @@ def holds_tests(path: str) -> bool:
     folder, _, name = path.rpartition("/")
     if not name or file_kind(path) != "test":
         return False
-    suffix = splitext(name)[1].lower()
+    suffix = suffix_of(path)
     if suffix in _TEST_SCRIPTS or _TEST_NAME.search(name):
         return True
     if _LIKELY_TEST_NAME.search(name):
@@ -60,7 +67,7 @@ def holds_tests(path: str) -> bool:
 
 def is_program_text(path: str) -> bool:
     """Whether a file is in a programming language, be it one that Truemap parses or not."""
-    return splitext(path)[1].lower() in _CODE
+    return suffix_of(path) in _CODE
 
 
 def _code_kind(folder: str, name: str, place: str) -> str:

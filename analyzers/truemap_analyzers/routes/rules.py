@@ -14,7 +14,10 @@ VERBS = "get post put patch delete head options"
 NOWHERE = 99
 """In place of an argument's position: it can only be given by keyword."""
 
-_PATH_HINTS = (b'"/', b"'/", b"`/", b"}/", b"%s/", b"api/", b"://localhost", b"://127.", b"://test")
+_PATH_HINT = re.compile(
+    rb"""/(?:(?<=["'`}]/)|(?<=%s/)|(?<=api/)|(?<=:/)/(?:localhost|127\.|test))"""
+)
+"""It starts with the slash, so that one quick search finds any of them."""
 _NAME_HINTS = (b"reverse(", b"url_for(", b"url_path_for(")
 _KEY_ARGUMENT = rb"""(?!["'](?!http|api)[\w.-]+["'])"""
 """Rules out `get("name")`, which is most uses of `get`, before the syntax tree is consulted."""
@@ -77,7 +80,7 @@ class RouteRules:
     def uses(self, source: bytes) -> Iterator[tuple[int, str, list[Rule]]]:
         """The offset of each word that may be called, with the rules that apply in this file."""
         held = {text.decode() for text in self._needed if text in source}
-        if not held and not any(hint in source for hint in _PATH_HINTS + _NAME_HINTS):
+        if not (held or _PATH_HINT.search(source) or any(hint in source for hint in _NAME_HINTS)):
             return
         for word, rules in self.by_word.items():
             rules = [r for r in rules if not r.needs or not held.isdisjoint(r.needs.split())]

@@ -7,7 +7,6 @@ settings that are quoted inside other files.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -129,15 +128,15 @@ class _File:
     def __init__(self, source: bytes, syntax: Syntax) -> None:
         self.source = source
         self.syntax = syntax
+        self._texts: list[Span] = [(-1, -1)]
+        self._later_texts = _STRING_OR_COMMENT.finditer(source)
 
     def end_of_text_around(self, position: int) -> int:
         """In code, where the string or comment around a position ends. Zero if there is none."""
-        at = bisect_right(self._texts, (position, 0)) - 1
-        return self._texts[at][1] if at >= 0 and self._texts[at][1] > position else 0
-
-    @cached_property
-    def _texts(self) -> list[Span]:
-        return [match.span() for match in _STRING_OR_COMMENT.finditer(self.source)]
+        while self._texts[-1][0] < position and (text := next(self._later_texts, None)):
+            self._texts.append(text.span())
+        _, end = self._texts[bisect_right(self._texts, (position, 0)) - 1]
+        return end if end > position else 0
 
 
 class _Name:

@@ -16,8 +16,12 @@ class Secrecy(IntEnum):
     SURE = 3
 
 
-NAME_STEMS = (b"pass", b"pw", b"secret", b"token", b"key", b"cred", b"auth", b"salt", b"cookie")
-"""Every secret name has one of these, which are quick to search for."""
+NAME_STEMS = (
+    *(rb"p(?:ass|w)", rb"k(?:ey|(?<=tok)en|(?<=cook)ie)", rb"cre(?:d|(?<=secre)t)"),
+    *(rb"auth", rb"salt"),
+)
+"""Every secret name holds pass, pw, key, token, cookie, cred, secret, auth or salt. Each pattern
+takes one pass over a file, so stems that share a rare letter start from that."""
 
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _QUALIFIER = (

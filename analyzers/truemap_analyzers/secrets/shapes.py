@@ -48,6 +48,7 @@ _IN_CONTEXT = [
         (b"IDENTIFIED ", rb"IDENTIFIED (?:WITH \w+ )?BY '%b'" % _PASSWORD),
     )
 ]
+_HINTS = {hint for hint, _ in _IN_CONTEXT}
 _KEY_HEADER = re.compile(rb"PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 _KEY_LINE = re.compile(
     rb"""(?:\\+[nr]|[\s"'`,+.#>*]|//(?=\s)"""
@@ -63,8 +64,9 @@ def shaped_secrets(source: bytes) -> Iterator[Span]:
         if word.start() >= end and (token := _TOKEN.match(source, word.start())):
             end = token.end()
             yield token.span(1)
-    for hint, pattern in _IN_CONTEXT:
-        for match in pattern.finditer(source) if hint in source else ():
+    held = set(filter(source.__contains__, _HINTS))
+    for hint, pattern in _IN_CONTEXT if held else ():
+        for match in pattern.finditer(source) if hint in held else ():
             if not is_placeholder(match[1]):
                 yield match.span(1)
     for header in _KEY_HEADER.finditer(source):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import msgpack
 
 from truemap_graph.facts import Definition
-from truemap_graph.search.tokenizer import name_key, terms_of
+from truemap_graph.search.tokenizer import lines_of_words, name_key, terms_of, terms_of_words
 
 BODY = "b"
 """The field of every term in the file."""
@@ -44,12 +45,12 @@ class FileTerms(NamedTuple):
     packed_passages: bytes
 
 
-def file_terms(path: str, text: str, definitions: Sequence[Definition]) -> FileTerms:
+def file_terms(path: str, source: bytes, definitions: Sequence[Definition]) -> FileTerms:
     """All that the search index needs of a file."""
     body: list[str] = []
     passages = []
-    for name, kind, line, end_line, own_text in _passages(text, definitions):
-        terms = terms_of(own_text)
+    for name, kind, line, end_line, own_lines in _passages(source, definitions):
+        terms = terms_of_words(b" ".join(own_lines).split())
         body += terms
         terms.append("")
         passages.append((name, kind, line, end_line, " ".join(terms)))
@@ -75,26 +76,33 @@ def _postings(path: str, body: list[str], defined: list[str]) -> tuple[str, int]
     names = terms_of(" ".join(own_names))
     keys = filter(None, map(name_key, own_names))
     fields = {BODY: body, NAMES: names, DEFINES: keys, PATH: terms_of(path)}
-    tokens = [
-        f"{field}{term}:{count}"
-        for field, terms in fields.items()
-        for term, count in Counter(terms).items()
-    ]
-    return " ".join(tokens), len(names)
+    pieces: list[str] = []
+    for field, terms in fields.items():
+        # Filling slices is several times faster than formatting each token.
+        counts = Counter(terms)
+        tokens = [field] * (3 * len(counts))
+        tokens[1::3], tokens[2::3] = counts, map(_ending, counts.values())
+        pieces += tokens
+    return "".join(pieces), len(names)
 
 
-def _passages(text: str, definitions: Sequence[Definition]) -> list[tuple[str, str, int, int, str]]:
-    """The fields of each `Passage`, with its text still as it is written."""
-    lines = text.removesuffix("\n").split("\n")
+_ending = cache(":{} ".format)
+
+
+def _passages(
+    source: bytes, definitions: Sequence[Definition]
+) -> list[tuple[str, str, int, int, list[bytes]]]:
+    """The fields of each `Passage`, with its lines in place of its text."""
+    lines = lines_of_words(source)
     if not definitions:
         starts = range(0, len(lines), _LINES_PER_PASSAGE)
         runs = ((start, lines[start : start + _LINES_PER_PASSAGE]) for start in starts)
-        return [("", "", start + 1, start + len(run), " ".join(run)) for start, run in runs]
+        return [("", "", start + 1, start + len(run), run) for start, run in runs]
     passages = []
     # Members follow their container, so going backwards each takes its lines before the container.
-    for name, kind, line, end_line, *_ in reversed(definitions):
-        own_lines = lines[line - 1 : end_line]
-        passages.append((name, kind, line, end_line, " ".join(own_lines)))
-        lines[line - 1 : end_line] = [""] * len(own_lines)
-    passages.append(("", "", 1, len(lines), " ".join(lines)))
+    for each in reversed(definitions):
+        name, kind, line, end_line = each[:4]
+        passages.append((name, kind, line, end_line, own_lines := lines[line - 1 : end_line]))
+        lines[line - 1 : end_line] = [b""] * len(own_lines)
+    passages.append(("", "", 1, len(lines), lines))
     return passages[::-1]

@@ -3,8 +3,8 @@
 import re
 import threading
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 
 import Stemmer
 
@@ -15,7 +15,8 @@ LONGEST_WORD = 80
 
 _REMEMBERED_WORDS = 100_000
 _SEPARATORS = bytes(
-    byte if byte >= 0x80 or chr(byte).isalnum() or chr(byte) == "_" else 0x20 for byte in range(256)
+    byte if byte >= 0x80 or chr(byte).isalnum() or chr(byte) in "_\n" else 0x20
+    for byte in range(256)
 )
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002ffff"
 _RUNS = f"([{_UNSPACED}]+)|([^\\W{_UNSPACED}]+)"
@@ -31,8 +32,20 @@ def terms_of(text: str) -> list[str]:
     An identifier gives its stemmed parts and then itself, so `get_user` and `getUser` are alike.
     Scripts written without spaces give their characters and each adjacent pair.
     """
-    words = text.encode("utf-8", "replace").translate(_SEPARATORS).split()
-    return list(chain.from_iterable(map(_PER_THREAD.vocabulary.__getitem__, words)))
+    return terms_of_words(text.encode("utf-8", "replace").translate(_SEPARATORS).split())
+
+
+def lines_of_words(source: bytes) -> list[bytes]:
+    """A file's lines, with spaces in place of all that separates words."""
+    return source.removesuffix(b"\n").translate(_SEPARATORS).split(b"\n")
+
+
+def terms_of_words(words: Iterable[bytes]) -> list[str]:
+    terms: list[str] = []
+    vocabulary = _PER_THREAD.vocabulary
+    for word in words:
+        terms += vocabulary[word]
+    return terms
 
 
 def term_text(text: str) -> str:
@@ -55,7 +68,8 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
     """Remembers each word's terms, since most words of a repository recur."""
 
     def __init__(self) -> None:
-        self._stem = lru_cache(_REMEMBERED_WORDS)(Stemmer.Stemmer("english", 0).stemWord)
+        self._stem_once = Stemmer.Stemmer("english", 0).stemWord
+        self._stem = lru_cache(_REMEMBERED_WORDS)(self._stem_once)
 
     def forget(self) -> None:
         self.clear()
@@ -64,7 +78,7 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
     def __missing__(self, encoded: bytes) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
-        word = encoded.decode()
+        word = encoded.decode(errors="replace")
         if word.isascii():
             terms = self._identifier(word)
         elif _is_plain_word(word):
@@ -77,12 +91,16 @@ class _Vocabulary(dict[bytes, tuple[str, ...]]):
     def _identifier(self, word: str) -> tuple[str, ...]:
         if not 1 < len(word) <= LONGEST_WORD:
             return ()
-        if word.isalpha() and word.islower():
-            return (self._stem(word),)
-        parts = _PARTS.findall(word)
-        if len(parts) > 1:
-            parts.append("".join(parts))
-        return tuple([self._stem(part.lower()) for part in parts if len(part) > 1])
+        if word.isalpha() and word[1:].islower():
+            return (self._stem(word.lower()),)
+        parts = word.split("_")
+        if not (word.islower() and (whole := "".join(parts)).isalpha()):
+            parts = " ".join(_PARTS.findall(word)).lower().split()
+            whole = "".join(parts)
+        terms = [self._stem(part) for part in parts if len(part) > 1]
+        if len(parts) - parts.count("") > 1:
+            terms.append(self._stem_once(whole))
+        return tuple(terms)
 
     def _any_script(self, word: str) -> list[str]:
         terms: list[str] = []

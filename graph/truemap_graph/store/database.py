@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 
 from truemap_graph.store.files import make_private_folder
@@ -11,6 +12,7 @@ _BUSY_SECONDS = 60
 _ROOMY_KILOBYTES = 12_000
 _MOST_KILOBYTES = 100_000
 _LOG_BYTES_KEPT = 64_000_000
+_ROWS_PER_INSERT = 8
 
 
 def connect(path: Path, schema: Sequence[str], *, private: bool = False) -> sqlite3.Connection:
@@ -41,6 +43,21 @@ def transaction(connection: sqlite3.Connection, mode: str = "DEFERRED") -> Itera
     connection.execute(f"BEGIN {mode}")
     with connection:
         yield
+
+
+def insert_rows(
+    connection: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]]
+) -> None:
+    """Several rows to a statement take a quarter less time than one."""
+    if not rows:
+        return
+    one, rest = f"({', '.join('?' * len(rows[0]))})", len(rows) % _ROWS_PER_INSERT
+    starts = range(rest, len(rows), _ROWS_PER_INSERT)
+    connection.executemany(f"INSERT INTO {table} VALUES {one}", rows[:rest])
+    connection.executemany(
+        f"INSERT INTO {table} VALUES {', '.join([one] * _ROWS_PER_INSERT)}",
+        [[*chain.from_iterable(rows[at : at + _ROWS_PER_INSERT])] for at in starts],
+    )
 
 
 @contextmanager

@@ -11,18 +11,17 @@ from contextlib import closing
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
-from typing import NoReturn
 
 from truemap.cli.output import ProgressBar, Reply, print_error, print_reply
 from truemap.cli.parser import build_parser
 from truemap.workspace.environment import set_own_variable
 from truemap_graph.errors import TruemapError
 
-_ONLY_READING = ("context", "explain", "search")
+_CLOSE_WHAT_THEY_OPEN = ("context", "explain", "index", "search")
 
 
-def script() -> NoReturn:
-    """Run `main` as a process. One that only read ends without Python's slow teardown."""
+def script(argv: Sequence[str] | None = None) -> int:
+    """Run `main` as a process. The commonest commands end without Python's slow teardown."""
     status = 1
 
     def leave() -> None:
@@ -30,11 +29,10 @@ def script() -> NoReturn:
             stream.flush()
         os._exit(status)
 
-    if _command_in(sys.argv[1:]) in _ONLY_READING:
+    if argv is None and _command_in(sys.argv[1:]) in _CLOSE_WHAT_THEY_OPEN:
         # It is registered first, and so runs last.
         atexit.register(leave)
-    status = main()
-    sys.exit(status)
+    return (status := main(argv))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

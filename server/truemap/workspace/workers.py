@@ -26,10 +26,13 @@ BATCH_SECONDS = 30.0
 """After this long a batch counts as hung. If it was only slow, its tasks are done one by one."""
 _BATCH_SIZE = 48
 _SMALL_BATCH_SIZE = 4
+_BATCHES_AHEAD = 4
+"""For each worker. It gets as many again for each action that this process is about to do."""
 _BATCH_BYTES = 600_000
 """A batch ends with the file that takes it past this, since all its results are held at once."""
 _TASK_SECONDS = 120
 _MAX_WORKERS = 8
+_NEW_OBJECTS_PER_COLLECTION = 500_000
 
 _worker: dict[str, Any] = {}
 
@@ -66,7 +69,7 @@ class Workers:
         """One result for each task, in no order. If a task crashes its process, `lost` gives it.
         `size_of` gives the bytes that a task reads."""
         self._size_of = cache(size_of) if size_of else _no_size
-        batches = self._waiting = deque(_in_batches(tasks, self._size_of))
+        batches = self._waiting = deque(_in_batches(tasks, self._size_of, bool(self._meanwhile)))
         if len(tasks) < POOL_THRESHOLD:
             self._catch_up()
             scratch: dict[str, Any] = {}
@@ -111,7 +114,8 @@ class Workers:
         try:
             pool = self._briefed(job)
             while batches or running:
-                while batches and len(running) < 4 * self._count:
+                ahead = _BATCHES_AHEAD * self._count * (1 + len(self._meanwhile))
+                while batches and len(running) < ahead:
                     future = pool.submit(_run_batch, work, batches[0], seconds)
                     running[future] = batches.popleft()
                 self._catch_up()
@@ -148,14 +152,17 @@ def cores() -> int:
     return min(usable or 1, _MAX_WORKERS)
 
 
-def _in_batches(tasks: Sequence[T], size_of: Callable[[T], int]) -> Iterator[Sequence[T]]:
-    """For a pool, the first batches are small, so that the first results come soon. So are the
-    last, so that the workers end together."""
+def _in_batches(
+    tasks: Sequence[T], size_of: Callable[[T], int], is_busy: bool = False
+) -> Iterator[Sequence[T]]:
+    """For a pool, the last batches are small, so that the workers end together. So are the first,
+    so that the first results come soon, unless this process `is_busy` with something else."""
     at = 0
     while at < len(tasks):
         start, batch_bytes, size = at, 0, _BATCH_SIZE
         if len(tasks) >= POOL_THRESHOLD:
-            size = min(max(_SMALL_BATCH_SIZE, min(at // 16, (len(tasks) - at) // 6)), size)
+            tapered = min(size if is_busy else at // 16, (len(tasks) - at) // 6)
+            size = min(max(_SMALL_BATCH_SIZE, tapered), size)
         while at < min(start + size, len(tasks)) and batch_bytes < _BATCH_BYTES:
             batch_bytes += size_of(tasks[at])
             at += 1
@@ -197,11 +204,14 @@ def _take_job(pickled: bytes) -> None:
     _worker["barrier"].wait()
     _worker.pop("job", None)
     _worker.update(job=pickle.loads(pickled), scratch={})
+    # Collecting what the last job left would take longer than that memory is worth.
+    gc.freeze()
 
 
 def _run_batch(work: Work[Any, T, R], batch: Sequence[T], seconds: float) -> list[R]:
     from truemap_analyzers.parsing.trial_parse import watchdog
 
-    gc.collect(0)
+    if gc.get_count()[0] > _NEW_OBJECTS_PER_COLLECTION:
+        gc.collect(0)
     with watchdog(seconds):
         return work(_worker["job"], batch, _worker["scratch"])

@@ -13,6 +13,7 @@ _MAX_DOC = 600
 _PADDED = {
     each: each.strip(", ") for each in ("( ", "[ ", "{ ", ", )", ", ]", ", }", " )", " ]", " }")
 }
+_PADDING = re.compile(r" (?:[)\]}]|(?<=[(\[{] ))")
 _OPENINGS = (b'"', b"'", b"#", b"r", b"R", b"u", b"U")
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
 _TITLE = re.compile(rb"(?:[=~-]{3,}\n)?(.+)\n[ \t]*[=~-]{3,}")
@@ -74,7 +75,7 @@ def _line(header: bytes) -> str:
     if b"#" in code or b"\\\n" in code:
         code = b"".join(filter(None, _STRING_OR_COMMENT.split(code)))
     line = " ".join(as_text(code).split())
-    for padded, bracket in _PADDED.items():
+    for padded, bracket in _PADDED.items() if _PADDING.search(line) else ():
         line = line.replace(padded, bracket)
     return _shorten(line.rstrip(": "), _MAX_SIGNATURE)
 

@@ -50,6 +50,8 @@ def analyze(source: bytes) -> FileFacts:
         )
     except RecursionError:
         raise UnreadableError("nested too deeply") from None
+    # The walker is part of a cycle, and the garbage collector would go through all of these.
+    walker.uses.clear()
     return with_nested_functions(facts, source, root)
 
 
@@ -58,6 +60,8 @@ def _definitions(walker: StatementWalker) -> tuple[Definition, ...]:
     only_listed = walker.exports is not None and walker.exports_complete
 
     def is_public(name: str) -> bool:
+        if not only_listed and "._" not in f".{name}":
+            return True
         top, *members = name.split(".")
         exported = top in listed or not (only_listed or _is_private(top))
         return exported and not any(map(_is_private, members))

@@ -41,6 +41,7 @@ class FixtureReader:
     def __init__(self, walker: ExpressionWalker) -> None:
         self._walker = walker
         self._has_marks = b"pytestmark" in walker.source
+        self._requests_in_bodies = b".getfixturevalue(" in walker.source
         self._marks: dict[Scope, _Marks] = {}
         self._unittest_classes: set[Scope] = set()
         self.declared: dict[str, DeclaredFixture] = {}
@@ -74,6 +75,8 @@ class FixtureReader:
         name = self._walker.text(name_node)
         is_fixture = "fixture" in decorators or "yield_fixture" in decorators
         if not is_fixture and not name.startswith("test"):
+            return
+        if not decorators and scope in self._unittest_classes and not self._requests_in_bodies:
             return
         calls = list(self._decorators(whole)) if decorators else []
         around = self._marks_of(scope, whole)

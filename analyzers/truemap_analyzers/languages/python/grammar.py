@@ -12,11 +12,14 @@ _LANGUAGE = load_grammar(GRAMMAR)
 _KIND_IDS = 1 << 16
 """An error node has the highest id of all."""
 
-ARGUMENTS, ATTRIBUTE, BODY, FUNCTION, LEFT, NAME, OBJECT, RIGHT, TYPE, VALUE = (
+(
+    ARGUMENTS, ATTRIBUTE, BODY, FUNCTION, LEFT, NAME, OBJECT, PARAMETERS, RETURN_TYPE, RIGHT, TYPE,
+    VALUE,
+) = (
     _LANGUAGE.field_id_for_name(field) or 0
     for field in (
-        "arguments", "attribute", "body", "function", "left", "name", "object", "right", "type",
-        "value",
+        "arguments", "attribute", "body", "function", "left", "name", "object", "parameters",
+        "return_type", "right", "type", "value",
     )
 )  # fmt: skip
 ARGUMENT_LIST, ASSIGNMENT, ATTRIBUTE_ACCESS, IDENTIFIER = (

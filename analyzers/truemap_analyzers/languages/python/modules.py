@@ -53,11 +53,12 @@ def _searched_roots(importer: str, repository: Repository) -> tuple[str, ...]:
     roots = own_roots(parent_folder(importer), repository)
     conftests = conftests_above(importer, repository) if file_kind(importer) == "test" else []
     for path in reversed([importer, *conftests]):
-        inserted, appended = (
-            [f"{normpath(parent_folder(path) + each)}/".removeprefix("./") for each in folders]
-            for folders in repository.entry(path, "sys_path") or ((), ())
-        )
-        roots = (*inserted, *roots, *appended)
+        if added := repository.entry(path, "sys_path"):
+            inserted, appended = (
+                [f"{normpath(parent_folder(path) + each)}/".removeprefix("./") for each in folders]
+                for folders in added
+            )
+            roots = (*inserted, *roots, *appended)
     return tuple(each for each in dict.fromkeys(roots) if not each.startswith("../"))
 
 

@@ -82,7 +82,8 @@ class Scope:
         self.is_fixture = False
         """Whether this is the scope of a pytest fixture."""
         self.final_lookups: dict[str, tuple[str, bool]] = {}
-        """Caches `look_up` for a module's names, as they are once the module has run to its end."""
+        """Caches `look_up`: for a module's names as they are once it has run to its end, and for
+        the names that mean one thing throughout a function."""
 
     def bind(self, name: str, binding: Binding) -> None:
         if name in self.outer:
@@ -145,6 +146,18 @@ def look_up(
     scope: Scope, name: str, position: int, binding_terms: dict[int, str]
 ) -> tuple[str, bool]:
     """The term that a name stands for, and whether the name is only a local that holds it."""
+    if scope.kind != "function":
+        return _look_up(scope, name, position, binding_terms)
+    if (found := scope.final_lookups.get(name)) is None:
+        found = _look_up(scope, name, position, binding_terms)
+        if len(scope.bindings.get(name, ())) < 2 and name not in scope.shared and found[0]:
+            scope.final_lookups[name] = found
+    return found
+
+
+def _look_up(
+    scope: Scope, name: str, position: int, binding_terms: dict[int, str]
+) -> tuple[str, bool]:
     current: Scope | None = scope
     deferred = False
     while current:

@@ -119,14 +119,14 @@ class StatementWalker(ExpressionWalker):
                 on_class = name in _IMPLICIT_CLASS_METHODS or "classmethod" in words
                 receiver = known((terms.CLS if on_class else terms.SELF) + scope.prefix[:-1])
         self._type_parameters(node, inner)
-        self.parameters(node.child_by_field_name("parameters"), scope, inner, receiver)
-        returns = node.child_by_field_name("return_type")
+        self.parameters(node.child_by_field_id(grammar.PARAMETERS), scope, inner, receiver)
+        returns = node.child_by_field_id(grammar.RETURN_TYPE)
         result = self.annotation(returns, scope) if returns else None
         if receiver and returns and returns_receiver(self.source, node, scope.prefix or ""):
             result = known(terms.RECEIVER)
         if self.fixtures and scope.defines:
             self.fixtures.open_function(node, whole or node, words, scope, inner)
-        if body := node.child_by_field_name("body"):
+        if body := node.child_by_field_id(grammar.BODY):
             self.walk(body.named_children, inner)
         if self.fixtures and inner.is_fixture:
             self.fixtures.close_fixture(scope.owner, inner, result)
@@ -137,12 +137,12 @@ class StatementWalker(ExpressionWalker):
         returned = inner.returned if not returns and _KEEP_RESULTS.issuperset(words) else []
         if is_async:
             returned = [with_step(each, terms.AWAITABLE) for each in returned]
-        if any(word.endswith("contextmanager") for word in words):
+        if words and any(word.endswith("contextmanager") for word in words):
             result = with_step(with_step(result, terms.ITERATE), terms.CONTEXT)
         elif result and is_async and returns:
             if not re.search("AsyncIter|AsyncGenerator", self.text(returns)):
                 result = with_step(result, terms.AWAITABLE)
-        elif any(word.lower().endswith("property") for word in words):
+        elif words and any(word.lower().endswith("property") for word in words):
             kind = terms.PROPERTY
         if scope.prefix is None:
             # A fixture often gives a test a function that makes the real value.

@@ -8,6 +8,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ def unpack_facts(packed: bytes) -> FileFacts:
     doc, definitions, references, problems, interface, flows, routing, generated = unpack(packed)
     return FileFacts(
         doc,
-        tuple(map(Definition._make, definitions)),
+        tuple(map(tuple.__new__, repeat(Definition), definitions)),
         as_references(references),
         tuple(map(Problem._make, problems)),
         interface,

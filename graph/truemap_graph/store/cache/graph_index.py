@@ -52,7 +52,8 @@ _SYMBOL = ", ".join(f"symbols.{field}" for field in Definition._fields)
 _PATH = itemgetter(0)
 _INCOMPLETE = "(skipped != '' OR problem != '' OR masked_lines != 0)"
 _UNLINKED = "NOT EXISTS (SELECT 1 FROM resolutions WHERE file = id)"
-IS_ROUTE_EDGE = f"kind IN {ROUTE_EDGES}"
+IS_ROUTE_EDGE = "({})".format(" OR ".join(f"kind = '{kind}'" for kind in ROUTE_EDGES))
+"""With `IN`, the partial index would make SQLite build a table for each edge that is added."""
 _SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB)",
     "CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, hash, language, file_kind,"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
-from truemap_graph.facts import Definition, MethodSetEntry
+from truemap_graph.facts import MethodSetEntry
 from truemap_graph.search.terms import FileTerms
 from truemap_graph.store import database
 from truemap_graph.store.cache import constant_tables
@@ -104,8 +104,9 @@ class GraphWriter:
         if constant_tables.is_constant_table(row.file_kind, definitions):
             constant_tables.add(self._connection, file, definitions)
         else:
-            self._connection.executemany(
-                f"INSERT INTO symbols VALUES (?, ?{', ?' * len(Definition._fields)})",
+            database.insert_rows(
+                self._connection,
+                "symbols",
                 [(file, each[0].rpartition(".")[2], *each) for each in definitions],
             )
         if terms is not None:
@@ -124,16 +125,18 @@ class GraphWriter:
         file, names_in = self._id(resolved.path), self._names_in
         own = names_in(resolved.path) if resolved.edges else ()
         self._set_routing(file, resolved.routing)
-        self._connection.executemany(
-            "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
+        database.insert_rows(
+            self._connection,
+            "edges",
             [
                 (file, source, kind, path, name, how, line)
                 for source, kind, path, name, how, line in resolved.edges
                 if (not source or source in own) and (not name or name in names_in(path))
             ],
         )
-        self._connection.executemany(
-            "INSERT INTO method_sets VALUES (?, ?, ?, ?, ?, ?, ?)",
+        database.insert_rows(
+            self._connection,
+            "method_sets",
             [(file, *each) for each in resolved.method_sets],
         )
         self._connection.execute(
@@ -151,9 +154,11 @@ class GraphWriter:
     def set_route_edges(self, edges: Iterable[EdgeRow]) -> None:
         """Replace the route edges of all files. One that names a missing definition is refused."""
         file_id, names_in = cache(self._id), self._names_in
+        self.are_routes_outdated = False
         self._connection.execute(f"DELETE FROM edges WHERE {IS_ROUTE_EDGE}")
-        self._connection.executemany(
-            "INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)",
+        database.insert_rows(
+            self._connection,
+            "edges",
             [
                 (file_id(source.path), source.name, kind, *target, how, line)
                 for source, kind, target, how, line in edges

@@ -21,9 +21,9 @@ SEALED = "sealed"
 _MOST_WILDCARDS = 8
 """The time to match a pattern grows exponentially with their number."""
 _SEALED_BY_DEFAULT = re.compile(
-    r"(?:^|/)(?:\.env(?:\.[^/]*|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|\.netrc|\.npmrc|\.pypirc)$"
-    r"|\.(?:env|pem|key|p12|pfx|jks|keystore|ppk)$",
-    re.IGNORECASE,
+    r"(?:\.env(?:\.[^/]*|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|\.netrc|\.npmrc|\.pypirc)$"
+    r"|.*\.(?:env|pem|key|p12|pfx|jks|keystore|ppk)$",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -65,7 +65,8 @@ def read_sealed(root: Path, folders: Iterable[str]) -> tuple[Seals, ...]:
 
 def is_sealed(path: str, sealed: tuple[Seals, ...]) -> bool:
     chosen = chosen_sealing(path, sealed)
-    return bool(_SEALED_BY_DEFAULT.search(path)) if chosen is None else chosen
+    name = path.rpartition("/")[2]
+    return bool(_SEALED_BY_DEFAULT.match(name)) if chosen is None else chosen
 
 
 def chosen_sealing(path: str, sealed: tuple[Seals, ...]) -> bool | None:

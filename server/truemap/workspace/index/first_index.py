@@ -39,6 +39,9 @@ class FirstIndex:
         for done, total in self._changes.link():
             self._commit_if_due()
             self._report("Linking", done, total)
+        # An earlier build may have linked files and been interrupted before their routes.
+        self._changes.writer.are_routes_outdated = True
+        self._changes.workers.do_meanwhile(lambda: relink_routes(self._changes.writer))
         self._changes.workers.do_meanwhile(lambda: self._commit(Stage.REST))
         rest = [task for task in tasks if stages[task[0]] == Stage.REST]
         for done, _ in enumerate(self._changes.read(rest), 1):
@@ -47,7 +50,6 @@ class FirstIndex:
         # A few resolvers read a data file, and it may have changed since they did.
         for _ in self._changes.link():
             pass
-        self._changes.writer.are_routes_outdated = True
         relink_routes(self._changes.writer)
         self._changes.writer.set_meta(UNFINISHED, None)
 

@@ -27,11 +27,11 @@ def start_from_nearest(
 
     Returns the files' hashes, if it had to compute them.
     """
-    from truemap.workspace.index.tasks import hash_in_index
-
     own, others = index.hashes(), dict(_similar_indexes(index_path, disk))
     if not own and not others:
         return {}
+    from truemap.workspace.index.tasks import hash_in_index
+
     present = {path: own.get(path, "") for path in disk.listing.stamps}
     present.update((path, hash_in_index(disk, path)) for path in doubtful)
 

@@ -3,6 +3,7 @@
 import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -16,7 +17,13 @@ from truemap.workspace.workers import cores
 from truemap_analyzers.dataflow import linking
 from truemap_analyzers.language import Language
 from truemap_analyzers.layout.file_kinds import file_kind
-from truemap_analyzers.layout.foreign_code import keeps_to_foreign_code, may_be_shallow
+from truemap_analyzers.layout.foreign_code import (
+    MINIFIED,
+    is_minified,
+    keeps_to_foreign_code,
+    may_be_minified,
+    may_be_shallow,
+)
 from truemap_analyzers.manifests import is_manifest, manifest_problem
 from truemap_analyzers.manifests.dependencies import declared_dependencies
 from truemap_analyzers.parsing.source import as_text
@@ -174,6 +181,9 @@ def _read(files: FileSet, path: str, known_hash: str) -> Content | Extracted | N
 
 
 def _analysis(job: Job, path: str, content: Content) -> Analysis:
+    if is_minified(path, content.source):
+        # Its interface is worked out only if a file imports it, so any edit may have changed that.
+        return Analysis(interface_hash=content.hash, problem=MINIFIED)
     analysis = job.contents.analysis(language_of(path, content.source), content, anew=job.rebuild)
     gc.collect(0)
     problem = is_manifest(path) and manifest_problem(path, as_text(content.source))
@@ -194,7 +204,7 @@ def _extracted(job: Job, path: str, content: Content, analysis: Analysis) -> Ext
         interface_hash=analysis.interface_hash,
         masked_lines=len({line for line, _ in content.secrets}),
     )
-    terms = file_terms(path, as_text(content.source), analysis.definitions)
+    terms = file_terms(path, content.source, analysis.definitions)
     passages = compress(terms.packed_passages, job.shortest_compressed)
     definitions = list(map(tuple, analysis.definitions))
     return Extracted(row, definitions, terms._replace(packed_passages=passages))
@@ -207,6 +217,10 @@ def _skipped(path: str, reason: str) -> Extracted:
 
 
 def _resolve(job: Job, path: str, files: FileSet, repository: RecordingRepository) -> ResolvedFile:
+    with suppress(UnreadableError):
+        is_large = may_be_minified(path, job.disk.size(path))
+        if is_large and is_minified(path, files.content(path).source):
+            return ResolvedFile(path, (), 0, 0, b"")
     declared = [
         ("", "depends", folder, "", "manifest", 1)
         for folder in declared_dependencies(path, repository)
