@@ -89,7 +89,11 @@ class Git:
             return self._run(arguments, settings, b"")
 
     def tracked(self) -> list[str]:
-        return paths_in(self.run("ls-files", "-z", "--cached"))
+        return [each[2:] for each in self.tagged_files()]
+
+    def tagged_files(self) -> list[str]:
+        """Each tracked path after a letter and a space. `S` says that git keeps it off the disk."""
+        return paths_in(self.run("ls-files", "-z", "-t", "--cached"))
 
     def untracked(self, *among: str) -> list[str]:
         """The untracked files that are not ignored, among some files or all."""

@@ -71,7 +71,8 @@ def _now_at(record: DependencyRecord, user: str, uses: Sequence[Use], code: Code
     """Where a dependency is now, found by resolving again the name that `user` has for it."""
     alike = [each for each in uses if each.watch == record.watch]
     spelled = [each.ref for each in alike if each.spelling in record.names]
-    namesakes = (e.ref for e in alike if leaf(e.ref) == leaf(record.ref))
+    name = leaf(record.ref)
+    namesakes = (e.ref for e in alike if e.ref.endswith(name) and leaf(e.ref) == name)
     named = list(dict.fromkeys(spelled or namesakes))
     if record.ref in named:
         return record.ref
@@ -82,7 +83,7 @@ def _now_at(record: DependencyRecord, user: str, uses: Sequence[Use], code: Code
     if record.watch == "absent" or code.look(record.ref, "exists").exists is not False:
         return record.ref
     if record.searched:
-        named = [ref for ref in code.search(user) if leaf(ref) == leaf(record.ref)]
+        named = [ref for ref in code.search(user) if leaf(ref) == name]
     if not named and record.watch in ("shape", "heading"):
         # A method's own type may be renamed with no change to the method.
         owner = leaf(user.rpartition(".")[0])

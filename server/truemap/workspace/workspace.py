@@ -17,7 +17,6 @@ from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.listing import after_edits, find_root, list_files
 from truemap.workspace.files.settings import read_sealed
 from truemap.workspace.files.sparse import require_settings
-from truemap.workspace.git_prefetch import PrefetchingGit
 from truemap.workspace.history.authorship import Authorship
 from truemap.workspace.history.commit_cache import CommitCache
 from truemap.workspace.history.history_index import HistoryIndex
@@ -25,6 +24,7 @@ from truemap.workspace.index import cache_purge
 from truemap.workspace.index import update as indexing
 from truemap.workspace.index.progress import Progress, Update
 from truemap.workspace.index.reader import IndexReader
+from truemap.workspace.remembering_git import RememberingGit
 from truemap.workspace.snapshot import IndexNeededError, Snapshot
 from truemap_analyzers.git.runner import Git
 from truemap_graph.errors import DocumentChangedError, TruemapError, UnknownRefError
@@ -138,13 +138,20 @@ class Workspace:
             self.update_index(wait=not self.index_reader.connect().built)
         return replace(self.snapshot(), may_read_index=True)
 
-    def prefetch_git(self) -> None:
-        """Start git on the file listing and the changed files, for a command that needs both."""
-        self.git = PrefetchingGit(self.root)
+    def prefetch_git(self, *, with_changes: bool = True) -> None:
+        """Start git on the files and what changed, for a short run that writes none of them."""
+        if self._disk is None:
+            self.remember_git().prefetch(with_changes=with_changes)
+
+    def remember_git(self) -> RememberingGit:
+        """Ask git each common question once, until the files are listed a second time."""
+        if not isinstance(self.git, RememberingGit):
+            self.git = RememberingGit(self.root)
+        return self.git
 
     def refresh(self) -> Disk:
         """List the files again, after any may have changed on disk."""
-        if self._disk and isinstance(self.git, PrefetchingGit):
+        if self._disk and isinstance(self.git, RememberingGit):
             self.git = Git(self.root)
         while True:
             before = self._disk

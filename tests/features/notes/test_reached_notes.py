@@ -6,6 +6,7 @@ from truemap.features.check.report import check
 from truemap.features.check.survey import Survey
 from truemap.features.editor import LiveFindings
 from truemap.features.notes.kept_verdicts import KeptVerdicts
+from truemap.features.notes.reached_notes import reached_notes
 from truemap.workspace.workspace import Workspace
 from truemap_graph.notes import freshness
 from truemap_graph.store import files
@@ -106,6 +107,77 @@ def test_a_survey_equals_a_whole_check_and_spares_other_notes(project, monkeypat
         assert "apart.py::apart holds." not in judged or path == "compat.py"
         assert found == check(Workspace(project.root).snapshot()).findings
         assert code in {each.code for each in found} if code else not found
+
+
+BODIES = """
+--- limits.py
+LIMIT = 3
+
+
+def reset():
+    pass
+
+
+def limit():
+    return LIMIT
+
+
+def apart():
+    return 1
+--- scales.py
+def weigh(parcel):
+    gross = parcel.gross_weight
+    return gross - parcel.tare
+--- post.py
+from scales import weigh
+
+
+def price(parcel):
+    return weigh(parcel) * 2
+--- namesake.py
+def weigh(words):
+    return len(words)
+
+
+def rank(words):
+    return weigh(words)
+--- pair.js
+function first() {
+  return 1;
+} function second(a = 1) {
+  return a;
+}
+"""
+REFS = (
+    *("limits.py::LIMIT", "limits.py::limit", "limits.py::apart"),
+    *("post.py::price", "namesake.py::rank", "pair.js::second"),
+)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "in_danger"),
+    [
+        ("limits.py", "pass", "global LIMIT; LIMIT = 0", {"limits.py::LIMIT", "limits.py::limit"}),
+        ("weights.py", "total -", "total +", {"post.py::price"}),
+        ("pair.js", "a = 1", "a = 2", {"pair.js::second"}),
+    ],
+)
+def test_an_edit_inside_a_function_reaches_the_notes_in_danger_and_spares_the_rest(
+    repo, path, old, new, in_danger
+):
+    repo.write(BODIES).commit()
+    refs = {repo.note(ref, text=ref): ref for ref in REFS}
+    # The dependency moves, and its local is renamed, with no new review.
+    repo.write_bytes("weights.py", repo.read("scales.py").replace("gross ", "total ").encode())
+    repo.replace("post.py", "scales", "weights")
+    (repo.root / "scales.py").unlink()
+    assert repo.findings() == []
+
+    before = repo.read(path).encode()
+    repo.replace(path, old, new)
+    snapshot = Workspace(repo.root).snapshot()
+    assert {refs[each.note] for each in check(snapshot).findings} == in_danger
+    assert {refs[id] for id in reached_notes(snapshot, {path: before})} == in_danger
 
 
 @pytest.mark.parametrize("step", [each for each in STEPS if each[3] == "stale-note"])

@@ -6,17 +6,19 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import takewhile
+from posixpath import basename
 
 from truemap.features.check.base_revision import base_commit, changed_paths, former_path
 from truemap.features.check.related_edits import Code, Difference, Edit, is_list_from
 from truemap.features.check.sync_partners import commented_definition, may_name, partners_of
+from truemap.workspace.files.contents import Contents
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.history.commits import CommitDisk
 from truemap.workspace.history.removed_names import noting_gaps
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.runner import GitError, PartialCloneError, paths_in
 from truemap_analyzers.layout.file_kinds import file_kind
-from truemap_analyzers.parsing.source import NOT_PARSED
+from truemap_analyzers.parsing.source import NOT_PARSED, as_text
 from truemap_analyzers.prose.comment_layout import spelling
 from truemap_analyzers.prose.sync_comments import (
     HINT,
@@ -37,7 +39,6 @@ _SHORT_ROWS = 5
 _SHORT_DEFINITION_ROWS = 15
 _LONGEST_QUOTE = 60
 
-_sync_comments = lru_cache(maxsize=256)(sync_comments)
 _code_and_comments = lru_cache(maxsize=8)(code_and_comments)
 
 
@@ -66,12 +67,24 @@ def _pairs_in(
     """It may leave out a pair that has no side among each of some groups of files."""
     files = snapshot.files
     comments = files.until_edited(
-        "sync comments", path, lambda: _sync_comments(files.text(path) or "", path)
+        "sync comments", path, lambda: _sync_comments(snapshot.contents, files, path)
     )
     for comment in comments:
         if all(each is None or path in each or may_name(files, comment, each) for each in among):
             for partner in partners_of(snapshot, path, comment):
                 yield _Pair(snapshot, commit, path, comment, partner)
+
+
+def _sync_comments(contents: Contents, files: FileSet, path: str) -> list[SyncComment]:
+    try:
+        content = files.content(path)
+    except UnreadableError:
+        return []
+    key = f"{content.hash}:sync comments:{basename(path)!a}"
+    found = contents.derived(
+        key, lambda: sync_comments(as_text(content.source), path), keep=content.saved
+    )
+    return list(map(SyncComment._make, found))
 
 
 def commented_files(snapshot: Snapshot) -> list[str]:
@@ -138,7 +151,7 @@ class _Pair:
     def _comments_then(self) -> list[SyncComment]:
         """The comments with the same text in the base revision of this file."""
         past, path = self._past(self.own.path)
-        comments = _sync_comments(past.text(path) or "", path)
+        comments = _sync_comments(self._snapshot.contents, past, path)
         return [each for each in comments if each.text == self._comment.text]
 
     def _same_comment_then(self) -> SyncComment:

@@ -91,6 +91,8 @@ def _advice_by_file(edit: Edit, role: str) -> Iterator["EditAdvice"]:
         may_advise = has_notes or (edit.moment == "before" and _has_marked_comment(file))
         if not (may_advise or missing) or _is_repeat(workspace, edit, file):
             continue
+        # Git works while the next module loads.
+        workspace.prefetch_git(with_changes=False)
         from truemap.features.hooks.edit_advice import after_edit, before_edit, team_instructions
 
         if may_advise and edit.moment == "before":

@@ -36,6 +36,7 @@ def answer_turn(turn: Turn, role: str) -> HookAnswer:
         return _SILENCE
     # Without git, nothing says what changed.
     with closing(Workspace(root, role=role, is_for_hook=True)) as workspace, suppress(GitError):
+        workspace.remember_git()
         if turn.moment == "stop":
             return workspace.answer(lambda: _stop(workspace, turn))
         workspace.answer(lambda: _start(workspace, turn.session or ""))
@@ -57,6 +58,7 @@ def _stop(workspace: Workspace, turn: Turn) -> HookAnswer:
     baseline = baseline or Baseline(workspace.git.revision(), {})
     answer = _SILENCE
     if changed := baseline.changed_paths(workspace):
+        workspace.prefetch_git(with_changes=False)
         from truemap.features.hooks.left_behind import left_behind
 
         advice = left_behind(workspace, baseline, changed, turn.conversation, session)

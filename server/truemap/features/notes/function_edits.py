@@ -1,17 +1,19 @@
 """Tells whether an edit stayed inside function bodies, and which notes it then leaves alone.
 
-Such an edit seldom bears on the notes of the file's other functions. Whoever skips those notes must
-be followed by a check that does not: that of a pause in typing, or the stop hook.
+Such an edit seldom bears on the notes of the file's other functions. Whoever skips them all must be
+followed by a check that asks `is_untouched`: that of a pause in typing, or the stop hook.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from truemap.features.notes.anchored_code import AnchoredCode
 from truemap.features.notes.code_uses import CALLABLE_KINDS, kind_of
 from truemap.features.notes.notebook import Notebook
 from truemap.workspace.files.file_set import FileSet
-from truemap_graph.documents.notes import Note
+from truemap_graph.documents.notes import AnchorRecord, Note
 from truemap_graph.errors import UnreadableError
+from truemap_graph.facts import FileFacts
 from truemap_graph.ids import digest
 from truemap_graph.refs import Ref
 from truemap_graph.store.cache.content_cache import pack
@@ -32,11 +34,15 @@ class FileShape(NamedTuple):
     @classmethod
     def _read(cls, files: FileSet, path: str) -> "FileShape":
         try:
-            lines = files.unmasked.content(path).source.split(b"\n")
+            return cls.of_source(files.unmasked.content(path).source, files.facts(path))
         except UnreadableError:
             return cls()
-        if (facts := files.facts(path)).problems:
+
+    @classmethod
+    def of_source(cls, source: bytes, facts: FileFacts) -> "FileShape":
+        if facts.problems:
             return cls()
+        lines = source.split(b"\n")
         bodies: dict[str, list[bytes]] = {}
         inside: set[int] = set()
         for each in facts.definitions:
@@ -68,4 +74,35 @@ def is_on_other_functions(notebook: Notebook, note: Note, edited: Sequence[Ref])
     return not note.guards and all(
         not overlaps(ref, edited) and kind_of(notebook.files, ref) in CALLABLE_KINDS
         for ref in map(notebook.code.ref, note.anchors)
+    )
+
+
+def is_untouched(notebook: Notebook, note: Note, edited: Sequence[Ref]) -> bool:
+    """Whether edits to some functions can bear on a note only through its dependencies, as if they
+    were in another file. A `global` statement, for one, changes another function's context."""
+
+    def is_as_reviewed(anchor: str, record: AnchorRecord) -> bool:
+        now = notebook.code.look(anchor, "code").fingerprint
+        return bool(now and now.text == record.text) and record.context == notebook.code.context(
+            anchor
+        )
+
+    return is_on_other_functions(notebook, note, edited) and all(
+        all(map(is_as_reviewed, note.anchors, receipt.anchors))
+        for receipt in notebook.ledger.standing(note.id)
+    )
+
+
+def may_have_moved_to(
+    notebook: Notebook, note: str, edited: Sequence[Ref], earlier: AnchoredCode
+) -> bool:
+    """Whether one of some functions, before its edit, was equal to a dependency of a note."""
+    receipts = notebook.ledger.standing(note)
+    records = (record for each in receipts for record in (*each.anchors, *each.guards))
+    return any(
+        not earlier.has_changed(str(ref), each)
+        for record in records
+        for each in record.dependencies
+        if each.watch == "code"
+        for ref in edited
     )

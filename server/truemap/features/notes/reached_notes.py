@@ -1,16 +1,20 @@
 """Finds the notes that a change to some files can reach, so that the others need not be judged.
 
 A change reaches the notes on a file and those that depend on it. If it alters what other files may
-know of that file, it also reaches the notes whose code uses one of the altered names. This only
-narrows what the stop hook and an editor's counts look at: `truemap check` judges every note.
+know of that file, it also reaches the notes whose code uses one of the altered names. An edit
+inside functions spares the notes that it cannot affect. This only narrows what the stop hook and an
+editor's counts look at: `truemap check` judges every note.
 """
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from truemap.features.notes.anchored_code import AnchoredCode
+from truemap.features.notes.function_edits import FileShape, is_untouched, may_have_moved_to
 from truemap.features.notes.notebook import Notebook, notebook_of
 from truemap.workspace.files.contents import content_of
+from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.removals import read_blobs
 from truemap_analyzers.layout.file_kinds import file_kind
@@ -19,6 +23,7 @@ from truemap_analyzers.registry import language_of
 from truemap_graph.errors import UnreadableError
 from truemap_graph.facts import FileFacts
 from truemap_graph.notes.lookup import Reliance, module_name, place_of_word, words_in
+from truemap_graph.refs import Ref
 
 MOST_CHANGED_FILES = 300
 """With more, it is no slower to judge every note."""
@@ -40,18 +45,26 @@ def reached_notes(
 
     A dependency that is as it was reviewed reaches only the notes that were `in_doubt` before.
     """
-    notebook = notebook_of(snapshot)
+    notebook, files = notebook_of(snapshot), snapshot.files
+    earlier_code = AnchoredCode(files.variant(files.disk, {**files.overlays, **earlier}))
     found = set(notebook.lookup.ids("old receipt", ()))
     for path, before in earlier.items():
         if is_setting(path):
             return None
         try:
-            if (by_name := _by_name(snapshot, notebook, path, before)) is None:
+            then = _facts_of(snapshot, path, before)
+            if (by_name := _by_name(snapshot, notebook, path, before, then)) is None:
                 return None
         except UnreadableError:
             return None
-        found.update(by_name)
         found.update(_by_place(notebook, path, before))
+        near, named = notebook.places.near(path), set(by_name)
+        found.update(in_doubt & (near | named))
+        if then and (near or named) and (edited := _edited_functions(files, path, before, then)):
+            notes = notebook.notes_among(near)
+            near = {note.id for note in notes if not is_untouched(notebook, note, edited)}
+            named = {id for id in named if may_have_moved_to(notebook, id, edited, earlier_code)}
+        found.update(near, named)
         for topic in ("dependency", "guard uses"):
             for row, ids in notebook.lookup.rows_around(topic, path):
                 each = Reliance._make(row)
@@ -75,16 +88,30 @@ def _by_place(notebook: Notebook, path: str, before: bytes) -> Iterator[str]:
     if kind == "schema":
         rows += lookup.rows("resource").items()
     yield from (id for _, ids in rows for id in ids)
-    yield from notebook.places.near(path)
     yield from notebook.places.moved_into(before)
 
 
-def _by_name(snapshot: Snapshot, notebook: Notebook, path: str, before: bytes) -> list[str] | None:
+def _edited_functions(
+    files: FileSet, path: str, before: bytes, then: FileFacts
+) -> list[Ref] | None:
+    return FileShape.of(files, path).edited_since(FileShape.of_source(before, then), path)
+
+
+def _facts_of(snapshot: Snapshot, path: str, source: bytes) -> FileFacts | None:
+    """None for a file that is in no language."""
+    if not (language := language_of(path, source) or snapshot.files.language(path)):
+        return None
+    content = snapshot.files.masked(path, content_of(source, saved=False))
+    return snapshot.contents.facts(language, content)
+
+
+def _by_name(
+    snapshot: Snapshot, notebook: Notebook, path: str, before: bytes, then: FileFacts | None
+) -> list[str] | None:
     files, lookup = snapshot.files, notebook.lookup
-    if not (language := language_of(path, before) or files.language(path)):
+    if then is None:
         return []
     after = files.unmasked.content(path).source if files.exists(path) else b""
-    then = snapshot.contents.facts(language, files.masked(path, content_of(before, saved=False)))
     now = files.facts(path)
     names = _edited_definitions(then, before, now, after)
     rows: list[Sequence[str]] = []

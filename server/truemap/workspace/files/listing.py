@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -35,6 +36,8 @@ class Listing:
         self.untracked: Sequence[str] = ()
         self.left_out: list[str] = []
         """The other paths that git lists: those in a `.truemap/`, and those not on the disk."""
+        self.is_sparse = False
+        """Whether git is told to keep any tracked file off the disk."""
         self._memo: dict[Hashable, object] = {}
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -129,7 +132,9 @@ def list_files(root: Path, git: Git) -> Listing:
     try:
         # Git walks the folders for new files while the tracked ones are looked at here.
         untracked = Future(git.untracked)
-        _add(listing, root, git.tracked())
+        tagged = git.tagged_files()
+        _add(listing, root, [each[2:] for each in tagged])
+        listing.is_sparse = "S" in map(itemgetter(0), tagged)
         listing.untracked = [each for each in untracked() if not _is_version_control(each)]
     except GitError as error:
         listing = Listing({}, git_problem=str(error))

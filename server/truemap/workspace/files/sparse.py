@@ -34,7 +34,7 @@ class NotFetchedError(UnreadableError):
 def with_omitted_files(files: FileSet) -> FileSet:
     """The files that a full checkout would have. Verdicts use them, and the index does not."""
     disk = files.disk
-    if not disk.listing.left_out or not omitted_files(disk):
+    if not omitted_files(disk):
         return files
     whole = disk.memo("with omitted files", lambda: FullCheckoutDisk(disk, omitted_files(disk)))
     return files.memo("with omitted files", lambda: files.variant(whole, files.overlays))
@@ -44,13 +44,8 @@ def omitted_files(disk: Disk) -> dict[str, IndexEntry]:
     """The tracked files that git keeps off the disk, as opposed to those that were deleted."""
 
     def ask() -> dict[str, IndexEntry]:
-        unseen = set(disk.listing.left_out)
-        # There may be thousands of these, and listing them is quicker than asking for each.
-        for folder in (".truemap/notes/", ".truemap/receipts/") if unseen else ():
-            with suppress(OSError):
-                unseen.difference_update(map(folder.__add__, os.listdir(disk.root / folder)))
-        absent = {path for path in unseen if not os.path.lexists(f"{disk.root}/{path}")}
-        if not absent or disk.listing.git_problem:
+        unseen = disk.listing.left_out if disk.listing.is_sparse else ()
+        if not (absent := {path for path in unseen if not os.path.lexists(f"{disk.root}/{path}")}):
             return {}
         entries = paths_in(Git(disk.root).run("ls-files", "-z", "-t", "--stage"))
         found = {}
