@@ -1,6 +1,7 @@
 """Reads the text of a file of instructions for coding agents: its rules, and what it imports."""
 
 import re
+from functools import lru_cache
 
 from truemap_graph.lazy_patterns import lazy_pattern
 
@@ -8,6 +9,7 @@ GUIDANCE_OPENING, GUIDANCE_CLOSING = "<!-- truemap -->", "<!-- /truemap -->"
 """The markers around the paragraph that `truemap setup` adds."""
 
 
+@lru_cache(maxsize=32)
 def rules_in(text: str) -> tuple[int, str]:
     """The line on which a file's own rules start, and their text. That is empty if it has none.
 
@@ -22,11 +24,12 @@ def rules_in(text: str) -> tuple[int, str]:
     return line, re.sub(r"\n{3,}", "\n\n", "\n".join(map(str.rstrip, text.strip().split("\n"))))
 
 
-def imports_in(text: str) -> list[str]:
+@lru_cache(maxsize=32)
+def imports_in(text: str) -> tuple[str, ...]:
     """The paths after `@`, as written. Code and comments import nothing."""
     prose = _CODE.sub(" ", _without_asides(text))
     paths = (match[1].partition("#")[0].replace("\\ ", " ") for match in _IMPORT.finditer(prose))
-    return list(dict.fromkeys(path.rstrip(".,;:!?)") for path in paths))
+    return tuple(dict.fromkeys(path.rstrip(".,;:!?)") for path in paths))
 
 
 _FENCE = r"^[ \t]*(?P<fence>```+|~~~+)(?s:.*?)(?:^[ \t]*(?P=fence)|\Z)"

@@ -6,7 +6,7 @@ stored may be one.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, Field, dataclass, field, fields, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, dataclass_transform
 
@@ -21,8 +21,8 @@ class Encoded:
 
     def stored_fields(self) -> dict[str, object]:
         """The fields to write: the version always, and no default."""
-        fields = _adapter(type(self)).dump_python(self, mode="json", exclude_defaults=True)
-        return {"schema_version": vars(self)["schema_version"], **fields}
+        values = _adapter(type(self)).dump_python(self, mode="json", exclude_defaults=True)
+        return {"schema_version": vars(self)["schema_version"], **values}
 
     def pack(self) -> bytes:
         packed: bytes = msgpack.packb(self.stored_fields())
@@ -39,10 +39,18 @@ class PlainPart:
     """A piece of a document. Its methods do what those of a pydantic model do."""
 
     __pydantic_config__: ClassVar["ConfigDict"] = {"extra": "forbid"}
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+    _defaults: ClassVar[dict[str, object]]
 
     def __init_subclass__(cls) -> None:
-        # Each method that `dataclass` writes takes time to compile, so the others are shared.
-        dataclass(kw_only=True, eq=False, repr=False)(cls)
+        # Each method that `dataclass` writes takes time to compile, so they are shared.
+        dataclass(kw_only=True, init=False, eq=False, repr=False)(cls)
+        cls._defaults = {e.name: e.default for e in fields(cls) if e.default is not MISSING}
+
+    def __init__(self, **values: object) -> None:
+        vars(self).update(self._defaults, **values)
+        if wrong := vars(self).keys() ^ self.__dataclass_fields__.keys():
+            raise TypeError(f"{type(self).__name__} lacks or does not take {sorted(wrong)}")
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -54,15 +62,15 @@ class PlainPart:
         return f"{type(self).__name__}({vars(self)})"
 
     def model_copy(self, *, update: Mapping[str, Any]) -> Self:
-        return replace(self, **update)  # type: ignore[type-var]
+        return replace(self, **update)
 
     def model_dump(self, **options: Any) -> dict[str, Any]:
-        fields: dict[str, Any] = _adapter(type(self)).dump_python(self, **options)
-        return fields
+        values: dict[str, Any] = _adapter(type(self)).dump_python(self, **options)
+        return values
 
     @classmethod
-    def model_validate(cls, fields: object) -> Self:
-        part: Self = _adapter(cls).validate_python(fields)
+    def model_validate(cls, values: object) -> Self:
+        part: Self = _adapter(cls).validate_python(values)
         return part
 
 

@@ -37,7 +37,7 @@ class IndexNeededError(Exception):
     """A feature asked for an `unchecked` index. `Workspace.query` updates it and asks again."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """An immutable view that any thread may read.
 

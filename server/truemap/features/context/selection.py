@@ -48,7 +48,7 @@ _NO_MATCH = "Nothing matches the task. Try the words that the code would use."
 _ONLY_MEANING = "No word of the task matches. These results are only similar in meaning."
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Selection:
     """What a packet is about. Each list is best first.
 
