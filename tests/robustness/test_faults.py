@@ -9,7 +9,7 @@ import pytest
 
 from truemap.features.review import decisions
 from truemap_graph.errors import TruemapError
-from truemap_graph.store.committed import project
+from truemap_graph.store.committed import file_formats, project
 from truemap_graph.store.committed.layout import JOURNAL
 from truemap_graph.store.files import write_atomically
 
@@ -73,14 +73,14 @@ def test_a_journal_that_is_damaged_or_leads_elsewhere_is_named_and_kept(shop, cu
 
 
 def test_a_reader_never_sees_half_of_a_change_that_overtakes_it(shop, monkeypatch):
-    id, parse = shop.note("shop/pool.py", text="First."), project.parse_note
+    id, parse = shop.note("shop/pool.py", text="First."), file_formats.parse_note
 
     def overtaken(*arguments):
-        monkeypatch.setattr(project, "parse_note", parse)
+        monkeypatch.setattr(file_formats, "parse_note", parse)
         shop.json("note", "revise", id, "--text", "Second.", "--accept")
         return parse(*arguments)
 
-    monkeypatch.setattr(project, "parse_note", overtaken)
+    monkeypatch.setattr(file_formats, "parse_note", overtaken)
     assert notes(shop) == {"Second.": "fresh"}
 
 

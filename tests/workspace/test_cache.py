@@ -9,7 +9,7 @@ import pytest
 
 from repositories import ScratchRepository
 from snapshots import snapshot
-from truemap.workspace.index import seeds
+from truemap.workspace.index import eviction, seeds
 from truemap.workspace.index import update as indexing
 from truemap.workspace.workspace import Workspace
 
@@ -99,7 +99,7 @@ def test_past_the_limit_what_was_used_longest_ago_goes(tmp_path, monkeypatch):
         os.utime(Workspace(repo.root).index_reader.path, (age, age))
     update(repos[2])
     room = sum(path.stat().st_size for path in cache("**/*.sqlite")) - 1
-    monkeypatch.setattr(indexing, "cache_limit", lambda: room)
+    monkeypatch.setattr(eviction, "cache_limit", lambda: room)
     monkeypatch.setattr(indexing, "LARGE_UPDATE", 200)
     repos[2].write_bytes("c.py", b"x = 2")
     update(repos[2])
