@@ -22,6 +22,8 @@ CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct
 """What a constructor is called, in the languages where it does not have its type's name."""
 C_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino")
 """The suffixes of the C and C++ files that are not headers."""
+MINIFIED = "minified, so only its words are indexed"
+"""Why the index has no definitions or edges of a large script."""
 SETTINGS_FIELD = "settings"
 """The `how` of a flow from a field of a settings class, which reads a variable of its name."""
 

@@ -11,7 +11,6 @@ from truemap_graph.refs import parent_folder
 FOREIGN_KINDS = ("generated", "vendored")
 HEADER_LENGTH = 20_000
 """How far into a file its header is looked for."""
-MINIFIED = "minified, so only its words are indexed"
 
 _SMALLEST_MINIFIED_BYTES = 50_000
 _MOST_STATEMENTS_PER_LINE = 5

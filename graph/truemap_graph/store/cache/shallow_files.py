@@ -11,7 +11,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from truemap_graph.facts import C_SOURCES
+from truemap_graph.facts import C_SOURCES, MINIFIED
 from truemap_graph.refs import Ref, parent_folder
 from truemap_graph.search.corpus import FILE_GROUPS
 from truemap_graph.search.terms import BODY
@@ -91,8 +91,9 @@ class ShallowFiles:
         """The shallow files that can reach code that is not shallow, as through a generated file
         that does import the repository's own code."""
         rows = self._connection.execute(
-            "SELECT path FROM files WHERE id NOT IN shallow_files AND language IN"
-            " (SELECT language FROM shallow_files CROSS JOIN files ON id = file)"
+            "SELECT path FROM files WHERE id NOT IN shallow_files AND problem != ? AND language IN"
+            " (SELECT language FROM shallow_files CROSS JOIN files ON id = file)",
+            (MINIFIED,),
         )
         return self._importing(path for (path,) in rows)
 

@@ -18,7 +18,6 @@ from truemap_analyzers.dataflow import linking
 from truemap_analyzers.language import Language
 from truemap_analyzers.layout.file_kinds import file_kind
 from truemap_analyzers.layout.foreign_code import (
-    MINIFIED,
     is_minified,
     keeps_to_foreign_code,
     may_be_minified,
@@ -31,7 +30,14 @@ from truemap_analyzers.registry import language_of, may_be_script
 from truemap_analyzers.routes.edges import route_edges
 from truemap_analyzers.routes.linking import LinkedRouting, link_routing
 from truemap_graph.errors import UnreadableError
-from truemap_graph.facts import NESTED_FUNCTION, PACKAGE_IMPORT, FileFacts, Link, Resolution
+from truemap_graph.facts import (
+    MINIFIED,
+    NESTED_FUNCTION,
+    PACKAGE_IMPORT,
+    FileFacts,
+    Link,
+    Resolution,
+)
 from truemap_graph.ids import digest_parts
 from truemap_graph.refs import parent_folder
 from truemap_graph.search.terms import FileTerms, file_terms
