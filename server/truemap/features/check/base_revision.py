@@ -3,6 +3,8 @@
 `code` is that of the finding which may be missed if a partial clone lacks the history.
 """
 
+from itertools import chain
+
 from truemap.workspace.history.removed_names import noting_gaps
 from truemap.workspace.snapshot import Snapshot
 from truemap_analyzers.git.removals import uncommitted_renames
@@ -17,12 +19,13 @@ def base_commit(snapshot: Snapshot, base: str) -> str:
 
 
 def changed_paths(snapshot: Snapshot, base: str, code: str) -> set[str]:
-    """Open buffers count as changed."""
+    """Unsaved edits count too."""
     disk, commit = snapshot.files.disk, base_commit(snapshot, base)
     with noting_gaps(disk, code):
         if commit:
             saved = disk.memo(("changed since", commit), lambda: snapshot.git.changed_since(commit))
-            return snapshot.files.memo(("changed", commit), set, [*saved, *snapshot.files.overlays])
+            edited = filter(snapshot.files.is_edited, snapshot.files.overlays)
+            return snapshot.files.memo(("changed", commit), set, chain(saved, edited))
     return set()
 
 
