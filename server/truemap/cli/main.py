@@ -18,6 +18,7 @@ from truemap.workspace.environment import set_own_variable
 from truemap_graph.errors import TruemapError
 
 _CLOSE_WHAT_THEY_OPEN = ("context", "explain", "index", "search")
+"""The commands that leave no file or database for the end of the process to close."""
 
 
 def script(argv: Sequence[str] | None = None) -> int:

@@ -83,9 +83,8 @@ def is_untouched(notebook: Notebook, note: Note, edited: Sequence[Ref]) -> bool:
 
     def is_as_reviewed(anchor: str, record: AnchorRecord) -> bool:
         now = notebook.code.look(anchor, "code").fingerprint
-        return bool(now and now.text == record.text) and record.context == notebook.code.context(
-            anchor
-        )
+        is_same_text = now is not None and now.text == record.text
+        return is_same_text and record.context == notebook.code.context(anchor)
 
     return is_on_other_functions(notebook, note, edited) and all(
         all(map(is_as_reviewed, note.anchors, receipt.anchors))
