@@ -116,11 +116,12 @@ class Places:
         files, path = self._files, self._code.ref(ref).path
 
         def look() -> bool:
-            return self._code.look(ref, "exists").exists is False
+            # A name in the file's facts needs no fingerprint.
+            is_defined = bool(kind_of(files, self._code.ref(ref)))
+            return not is_defined and self._code.look(ref, "exists").exists is False
 
         if path in files.overlays:
-            # That spares a keystroke the fingerprints of the whole file.
-            return not kind_of(files, self._code.ref(ref)) and look()
+            return look()
         if not (stamp := files.listing.stamps.get(path)) or files.disk.is_sealed(path):
             return files.disk.memo(("is lost", ref), look)
         lost = self._lost()
