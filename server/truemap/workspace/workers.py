@@ -204,8 +204,9 @@ def _take_job(pickled: bytes) -> None:
     _worker["barrier"].wait()
     _worker.pop("job", None)
     _worker.update(job=pickle.loads(pickled), scratch={})
-    # Collecting what the last job left would take longer than that memory is worth.
+    # This makes what the last job left old, so that only a full collection spends time on it.
     gc.freeze()
+    gc.unfreeze()
 
 
 def _run_batch(work: Work[Any, T, R], batch: Sequence[T], seconds: float) -> list[R]:

@@ -53,7 +53,8 @@ _BYTES_PER_ANSWER = 500
 _BYTES_PER_PACKED_BYTE = 6
 """How much larger an interface is in memory than in the cache."""
 _LARGE_REPOSITORY = 10_000
-"""With this many files, the size of the cache matters more than the 3% that compressing takes."""
+"""With this many files, disk and memory matter more than the few percent that compressing and
+collecting garbage take."""
 _SHORT_VALUE = 500
 
 
@@ -89,7 +90,11 @@ class Job(NamedTuple):
     @property
     def shortest_compressed(self) -> int:
         """The length from which values in the content cache and the index are compressed."""
-        return _SHORT_VALUE if len(self.disk.listing.stamps) >= _LARGE_REPOSITORY else LONG_VALUE
+        return _SHORT_VALUE if self.is_large else LONG_VALUE
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.disk.listing.stamps) >= _LARGE_REPOSITORY
 
     @staticmethod
     def is_resolvable(path: str) -> bool:
@@ -137,6 +142,8 @@ def resolve_files(job: Job, batch: Sequence[str], scratch: dict[str, Any]) -> li
             files = _IndexedFileSet(job)
             scratch.update(files=files, repository=RecordingRepository(files))
         resolved.append(_resolve(job, path, scratch["files"], scratch["repository"]))
+    if job.is_large:
+        gc.collect(0)
     return resolved
 
 
