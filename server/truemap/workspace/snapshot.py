@@ -69,7 +69,7 @@ class Snapshot:
     def config(self) -> "Config":
         from truemap_graph.documents.config import Config
 
-        return self.written_config or Config()
+        return self.written_config or self.files.memo("default config", Config)
 
     @property
     def written_config(self) -> "Config | None":

@@ -2,7 +2,6 @@
 
 import hashlib
 import mimetypes
-import os
 import re
 from contextlib import suppress
 
@@ -10,6 +9,7 @@ from truemap.workspace.files.attributes import Conversion, conversion_of, tracke
 from truemap.workspace.files.file_set import FileSet
 from truemap.workspace.files.settings import SEALED
 from truemap.workspace.files.sparse import NotFetchedError
+from truemap_analyzers.layout.file_kinds import suffix_of
 from truemap_analyzers.parsing.source import MAX_FILE_BYTES
 from truemap_analyzers.registry import language_of
 from truemap_graph.errors import UnreadableError
@@ -74,7 +74,7 @@ def is_pointer_to_text(files: FileSet, path: str) -> bool:
         pointer = _pointer(files, path) if conversion and conversion.lfs else None
     if not pointer or int(pointer[2]) > MAX_FILE_BYTES:
         return False
-    kind = mimetypes.types_map.get(os.path.splitext(path)[1].lower(), "")
+    kind = mimetypes.types_map.get(suffix_of(path), "")
     return bool(language_of(path)) or kind.startswith("text/") or kind.endswith("xml")
 
 

@@ -231,8 +231,8 @@ def _skipped(path: str, reason: str) -> Extracted:
 
 def _resolve(job: Job, path: str, files: FileSet, repository: RecordingRepository) -> ResolvedFile:
     with suppress(UnreadableError):
-        is_large = may_be_minified(path, job.disk.size(path))
-        if is_large and is_minified(path, files.content(path).source):
+        is_suspect = may_be_minified(path, job.disk.size(path))
+        if is_suspect and is_minified(path, files.content(path).source):
             return ResolvedFile(path, (), 0, 0, b"")
     declared = [
         ("", "depends", folder, "", "manifest", 1)
